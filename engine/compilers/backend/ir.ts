@@ -1,0 +1,146 @@
+// The intermediate form that every language lowers to. Build nodes with build.ts, which works out their types.
+
+import type { IntrinsicName } from '../../runtime/intrinsics.ts';
+import type { DataType, NumericType, PointerType, StringType } from '../../values/data-type.ts';
+import type { Scaled } from '../../values/decimal.ts';
+
+/** A scaled integer. `bound` is at least its largest magnitude, and decides between a number and a bigint. */
+export interface DecimalValue {
+  kind: 'decimal';
+  scale: number;
+  bound: number;
+}
+
+/** A ByteString, or UTF-16 code units when `wide`. `length` is set when every value has that length. */
+export interface TextValue {
+  kind: 'text';
+  wide: boolean;
+  length?: number;
+}
+
+/** An `opaque` value only passes between intrinsics: an open file, an escape, a descriptor. */
+export type ValueType = DecimalValue | TextValue | { kind: 'float' | 'boolean' | 'pointer' | 'opaque' };
+
+/** Dates and times are characters here: front ends convert them with intrinsics. */
+export type StoredType = StringType | NumericType | PointerType;
+
+/**
+ * Guest storage, starting as zero bytes. It lives in a JavaScript variable if it is only ever loaded and stored
+ * whole, as one type; otherwise it takes its place in the owner's byte space, in the order of declaration.
+ */
+export interface Variable {
+  size: number;
+  /** Keeps it in bytes whatever its uses. */
+  pinned?: boolean;
+}
+
+/** A JavaScript variable for the compiler's own use. It has no bytes, and starts undefined. */
+export interface Temporary {
+  type: ValueType;
+}
+
+export interface Place {
+  base: { kind: 'variable'; variable: Variable } | { kind: 'pointer'; pointer: Expression };
+  offset: number;
+  /** Further bytes of offset, known only at run time. The front end checks its range. */
+  index?: Expression;
+  type: StoredType;
+}
+
+export type ArithmeticOperator = 'add' | 'subtract' | 'multiply';
+export type CompareOperator = 'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge';
+
+export type Expression = { type: ValueType } & (
+  | { kind: 'literal'; value: Scaled | string | boolean | null }
+  /** Plain data for an intrinsic, made once for the module. */
+  | { kind: 'constant'; value: unknown }
+  /** The Job, the routine's Frame, or the array of the routine's arguments. */
+  | { kind: 'context'; name: 'job' | 'frame' | 'arguments' }
+  /** One of the routine's arguments; undefined if it was not passed. */
+  | { kind: 'argument'; index: number }
+  | { kind: 'list'; items: Expression[] }
+  | { kind: 'load'; place: Place }
+  | { kind: 'address'; place: Place }
+  | { kind: 'temporary'; temporary: Temporary }
+  /** Exact. Decimal operands of a sum have one scale. */
+  | { kind: 'arithmetic'; operator: ArithmeticOperator; left: Expression; right: Expression }
+  /** Decimal operands are divided as integers, toward zero. */
+  | { kind: 'divide' | 'remainder'; left: Expression; right: Expression }
+  | { kind: 'negate' | 'not'; operand: Expression }
+  /** The operand's value under this node's type: a change of scale that moves only the decimal point. */
+  | { kind: 'retype'; operand: Expression }
+  /** Drops decimal places, by truncation or half away from zero. */
+  | { kind: 'shorten'; operand: Expression; round: boolean }
+  /** Raises `fault` unless the operand's scaled integer lies in the range. */
+  | { kind: 'check'; operand: Expression; lowest: Scaled; highest: Scaled; fault: string }
+  /** Text is compared as if the shorter were padded with blanks. */
+  | { kind: 'compare'; operator: CompareOperator; left: Expression; right: Expression }
+  | { kind: 'and' | 'or' | 'concat'; left: Expression; right: Expression }
+  | { kind: 'choose'; condition: Expression; whenTrue: Expression; whenFalse: Expression }
+  | { kind: 'intrinsic'; name: IntrinsicName; operands: Expression[] }
+  | { kind: 'call'; routine: Routine; operands: Expression[] }
+  /** Runs assignments, stores, copies and evaluations, then gives `result`. */
+  | { kind: 'sequence'; effects: Statement[]; result: Expression }
+);
+
+/** Identifies a label or a block. Only its identity counts. */
+export type Target = { name?: string };
+
+export type Statement =
+  /** Records the source line now running. */
+  | { kind: 'mark'; line: number }
+  /** Text is cut or padded to the place. A decimal already has the place's scale and fits it. */
+  | { kind: 'store'; place: Place; value: Expression }
+  | { kind: 'assign'; temporary: Temporary; value: Expression }
+  /** Moves bytes unchecked; the places may overlap. `convert` moves the nibbles between zoned and packed. */
+  | { kind: 'copy'; to: Place; from: Place; length: number; convert?: 'zonedToPacked' | 'packedToZoned' }
+  | { kind: 'evaluate'; value: Expression }
+  | { kind: 'if'; condition: Expression; whenTrue: Statement[]; whenFalse: Statement[] }
+  /** `exit` goes on after the block or loop that it names. A loop repeats until something leaves it. */
+  | { kind: 'block' | 'loop'; target: Target; body: Statement[] }
+  | { kind: 'exit'; target: Target }
+  /** A goto may enter blocks, loops and ifs, and leave a subroutine for its routine. It may not enter a try. */
+  | { kind: 'label' | 'goto'; target: Target }
+  /** Catches escapes sent to this routine's call stack entry or to a procedure below it. */
+  | { kind: 'try'; body: Statement[]; caught: Temporary; handler: Statement[] }
+  | { kind: 'throw'; value: Expression }
+  | { kind: 'perform'; subroutine: Subroutine }
+  /** Leaves the routine, also from inside a subroutine. */
+  | { kind: 'return'; value?: Expression };
+
+/** Shares its routine's storage and call stack entry. */
+export interface Subroutine {
+  body: Statement[];
+}
+
+export interface Routine {
+  /** The name of its call stack entry. Empty for the module's entry, which runs in the program's own. */
+  name: string;
+  /** Automatic storage. Its contents on entry are undefined, so front ends initialise what they use. */
+  variables: Variable[];
+  temporaries: Temporary[];
+  subroutines: Subroutine[];
+  body: Statement[];
+}
+
+export interface Module {
+  /** Static storage: made at a job's first call, and kept until the job ends or reclaims it. */
+  variables: Variable[];
+  temporaries: Temporary[];
+  /** Its arguments are pointers. */
+  entry: Routine;
+  procedures: Routine[];
+  /** The entry's parameters, for callers outside any program. */
+  parameters: ParameterDescription[];
+  /** The programs that it calls by a constant name. */
+  calls: string[];
+}
+
+export interface ParameterDescription {
+  name: string;
+  type: DataType;
+  /** For an array. */
+  elements?: number;
+  /** Whether the caller may leave it off the end of the list. */
+  optional?: boolean;
+}

@@ -1,0 +1,73 @@
+// Record-level access to one open member: what every language's READ, CHAIN and WRITE come down to.
+
+export const Outcome = {
+  /** The end of the file, or no such record. */
+  missing: 0,
+  done: 1,
+  /** From `positionAt` only: a record has exactly that key. */
+  equal: 2,
+  /** Another open holds the record. Nothing changed, so the same call can be made again. */
+  locked: 3,
+  duplicate: 4,
+  /** An update or delete with no record locked, or a sequential read after the position was lost. */
+  notPositioned: 5,
+} as const;
+export type Outcome = (typeof Outcome)[keyof typeof Outcome];
+
+/** A stretch of the caller's storage. */
+export interface Area {
+  bytes: Buffer;
+  offset: number;
+}
+
+/** The caller's storage that a cursor works on, fixed when it opens so that no operation allocates. */
+export interface CursorAreas {
+  /** The record image, read into and written from. */
+  record: Area;
+  /** The search argument: the key fields one after another, each in its own type. */
+  key: Area;
+  /** One byte for each field, x'F1' where it is null and x'F0' where not. Absent: nulls read as defaults. */
+  nulls?: Area;
+}
+
+export interface RecordCursor {
+  /** The record last read or written. */
+  readonly rrn: number;
+  /** Whether the record last read has a null field. */
+  readonly hasNulls: boolean;
+  /** After `Outcome.locked`: the record wanted and the name of the job that holds it. */
+  readonly conflict: { rrn: number; holder: string; sameJob: boolean };
+
+  /** Before the first record at or after the key's first `keyCount` fields (SETLL). */
+  positionAt(keyCount: number): Outcome;
+  /** Before the first record after the key (SETGT). */
+  positionAfter(keyCount: number): Outcome;
+  /** In arrival order: before the first record whose number is at least `rrn`. */
+  positionAtRrn(rrn: number): Outcome;
+  positionAtStart(): Outcome;
+  positionAtEnd(): Outcome;
+
+  readNext(lock: boolean): Outcome;
+  readPrevious(lock: boolean): Outcome;
+  /** A `keyCount` of 0 means the whole key of the current record. */
+  readNextEqual(keyCount: number, lock: boolean): Outcome;
+  readPreviousEqual(keyCount: number, lock: boolean): Outcome;
+  readByKey(keyCount: number, lock: boolean): Outcome;
+  readByRrn(rrn: number, lock: boolean): Outcome;
+
+  write(): Outcome;
+  /** Fills the place of a deleted record. */
+  writeAt(rrn: number): Outcome;
+  /** Rewrites the locked record and frees it. */
+  update(): Outcome;
+  /** Deletes the locked record. */
+  delete(): Outcome;
+  /** Deletes by key or number, leaving the record area as it is. */
+  deleteByKey(keyCount: number): Outcome;
+  deleteByRrn(rrn: number): Outcome;
+  unlock(): void;
+
+  /** Calls `wake` once, when the record in `conflict` is freed. Returns a function that withdraws the request. */
+  whenFreed(wake: () => void): () => void;
+  close(): void;
+}

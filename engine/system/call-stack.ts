@@ -1,0 +1,25 @@
+import { Fault } from '../values/fault.ts';
+import type { Message } from './messages.ts';
+
+/** Each level nests generators on Node's own stack, which must not overflow first. */
+export const MAX_CALL_DEPTH = 2000;
+
+/** A call stack entry: one invocation of a program or procedure, with its message queue. */
+export class Frame {
+  readonly depth: number;
+  /** The source line now running. */
+  statement = 0;
+  /** The entry's message queue, made when the first message arrives. */
+  messages: Message[] | undefined = undefined;
+
+  constructor(
+    readonly caller: Frame | undefined,
+    readonly library: string,
+    readonly program: string,
+    /** Empty for a program's main entry. */
+    readonly procedure: string,
+  ) {
+    this.depth = caller ? caller.depth + 1 : 0;
+    if (this.depth > MAX_CALL_DEPTH) throw new Fault('MCH4429', MAX_CALL_DEPTH);
+  }
+}

@@ -1,0 +1,11 @@
+/** A request that cannot be carried out as asked. Doors show it as an HTTP 4xx or as an MCP error result. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    /** Stable, in snake_case. */
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,12 @@
+// A job is a generator. It yields nothing when its fuel runs out, and a Wait when it cannot go on.
+
+export interface Wait {
+  reason: 'lock' | 'delay' | 'message';
+  /** Absent: no time limit. */
+  timeoutMs?: number;
+  /** Arranges for `wake` to be called when the job may go on. Returns a function that withdraws the request. */
+  subscribe?: (wake: () => void) => () => void;
+}
+
+/** A yield gives back true if the job was woken, and false if the time ran out. */
+export type Steps<Result = void> = Generator<Wait | undefined, Result, boolean>;

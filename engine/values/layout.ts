@@ -1,0 +1,99 @@
+// File descriptions as plain data: what DDS compiles to, and what programs are compiled against.
+
+import type { DataType } from './data-type.ts';
+
+export interface Field {
+  name: string;
+  alias?: string;
+  type: DataType;
+  /** From the start of the record image. */
+  offset: number;
+  nullable?: boolean;
+  /** Of a character field; absent means 37, and 65535 means bytes with no encoding. */
+  ccsid?: number;
+  /** The bytes, in hexadecimal, that a record gets where none are supplied. Absent means blanks, zero or null. */
+  defaultHex?: string;
+  text?: string;
+  headings?: string[];
+  editCode?: string;
+  editWord?: string;
+}
+
+export interface KeyField {
+  name: string;
+  descending?: boolean;
+  /** How a number is ordered; absent means by its algebraic value. */
+  ordering?: 'absolute' | 'unsigned';
+}
+
+export interface RecordFormat {
+  name: string;
+  length: number;
+  fields: Field[];
+  keys: KeyField[];
+  /** A hash of the name and the fields' layout, compared when a program opens the file. */
+  levelId: string;
+  text?: string;
+}
+
+export type Comparison = 'EQ' | 'NE' | 'LT' | 'LE' | 'GT' | 'GE';
+
+/** Holds when the field stands in `comparison` to any of the operands. */
+export interface SelectionTest {
+  field: string;
+  comparison: Comparison;
+  /** A literal is exact text, as in `rowsText`. */
+  operands: ({ literal: string } | { hex: string } | { field: string } | { null: true })[];
+}
+
+/** The first rule whose tests all hold decides. If none does, the opposite of the last rule's action applies. */
+export interface SelectionRule {
+  action: 'select' | 'omit';
+  tests: SelectionTest[];
+}
+
+export interface QualifiedName {
+  library: string;
+  name: string;
+}
+
+/** Where a logical field's value comes from: one physical field, a part of one, or several joined. */
+export interface FieldSource {
+  fields: string[];
+  /** SST: a 1-based start and a length. */
+  substring?: { start: number; length: number };
+}
+
+export interface LogicalFormat extends RecordFormat {
+  physical: QualifiedName;
+  /** One for each of `fields`. */
+  sources: FieldSource[];
+  selection: SelectionRule[];
+}
+
+interface DatabaseFileDescription {
+  unique: boolean;
+  /** The order of records with equal keys. */
+  duplicates: 'FIFO' | 'LIFO';
+}
+
+export interface PhysicalFileDescription extends DatabaseFileDescription {
+  kind: 'physical';
+  /** Always one format. */
+  formats: RecordFormat[];
+  /** Whether the members hold source text. */
+  source?: boolean;
+}
+
+export interface LogicalFileDescription extends DatabaseFileDescription {
+  kind: 'logical';
+  formats: LogicalFormat[];
+}
+
+export interface PrinterFileDescription {
+  kind: 'printer';
+  /** Empty for a program-described file such as QSYSPRT. `fields` are those that the program supplies. */
+  formats: RecordFormat[];
+}
+
+export type FileDescription = PhysicalFileDescription | LogicalFileDescription | PrinterFileDescription;
