@@ -1,7 +1,8 @@
 // The intermediate form that every language lowers to. Build nodes with build.ts, which works out their types.
 
 import type { IntrinsicName } from '../../runtime/intrinsics.ts';
-import type { DataType, NumericType, PointerType, StringType } from '../../values/data-type.ts';
+import type { ParameterDescription } from '../../system/programs.ts';
+import type { NumericType, PointerType, StringType } from '../../values/data-type.ts';
 import type { Scaled } from '../../values/decimal.ts';
 
 /** A scaled integer. `bound` is at least its largest magnitude, and decides between a number and a bigint. */
@@ -134,13 +135,4 @@ export interface Module {
   parameters: ParameterDescription[];
   /** The programs that it calls by a constant name. */
   calls: string[];
-}
-
-export interface ParameterDescription {
-  name: string;
-  type: DataType;
-  /** For an array. */
-  elements?: number;
-  /** Whether the caller may leave it off the end of the list. */
-  optional?: boolean;
 }

@@ -1,6 +1,6 @@
 // Guest storage. A pointer is a space and an offset, checked when it is used.
 
-import { Fault } from '../values/fault.ts';
+import { Fault } from './fault.ts';
 
 export class Space {
   bytes: Buffer;

@@ -1,0 +1,31 @@
+// Programs run commands and commands run compilers, so the estate is handed its program loader at start-up.
+
+import type { DataType } from '../values/data-type.ts';
+import type { QualifiedName } from '../values/layout.ts';
+import type { Arguments } from '../values/storage.ts';
+import type { Job } from './job.ts';
+import type { Steps } from './steps.ts';
+
+export interface ParameterDescription {
+  name: string;
+  type: DataType;
+  /** For an array. */
+  elements?: number;
+  /** Whether the caller may leave it off the end of the list. */
+  optional?: boolean;
+}
+
+/** Runs with the program's own call stack entry already in `job.frame`. */
+export type ProgramEntry = (parameters: Arguments) => Steps<unknown>;
+
+/** A compiled program or a system API. */
+export interface Program extends QualifiedName {
+  parameters: ParameterDescription[];
+  /** Makes the program's static storage for one job. */
+  activate(job: Job): ProgramEntry;
+}
+
+export interface ProgramLoader {
+  /** With no library, searches the job's library list. Gives the same Program until the object is replaced. */
+  find(job: Job, name: string, library?: string): Program | undefined;
+}
