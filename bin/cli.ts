@@ -1,0 +1,28 @@
+// The `stillframe` command. Each subcommand is a file under cli/ that is loaded only when it is wanted.
+
+import { Command } from 'commander';
+import { Refusal } from '../engine/system/refusal.ts';
+import manifest from '../package.json' with { type: 'json' };
+
+interface Subcommand {
+  /** Gives the subcommand its description, options and action. */
+  define(command: Command): void;
+}
+
+const SUBCOMMANDS: Record<string, () => Promise<Subcommand>> = {
+  // name: () => import('./cli/name.ts'),
+};
+
+const program = new Command('stillframe').description(manifest.description).version(manifest.version);
+const wanted = process.argv[2] ?? '';
+for (const name of Object.hasOwn(SUBCOMMANDS, wanted) ? [wanted] : Object.keys(SUBCOMMANDS)) {
+  (await SUBCOMMANDS[name]()).define(program.command(name));
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof Refusal)) throw error;
+  console.error(`stillframe: ${error.message} (${error.code})`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,50 @@
+// Bundles the entry points into dist/. A bundle starts in about half the time of the same modules loaded one by one.
+
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
+
+/** Everything that generated JavaScript can depend on. */
+const ENGINE_FOLDERS = ['engine', 'data/messages'];
+
+function engineVersion(root: string): string {
+  const hash = createHash('sha256');
+  for (const folder of ENGINE_FOLDERS) {
+    for (const name of readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).sort()) {
+      const path = join(root, folder, name);
+      if (statSync(path).isFile()) hash.update(`${name}\0`).update(readFileSync(path));
+    }
+  }
+  return hash
+    .update(readFileSync(join(root, 'data/code-pages.json')))
+    .digest('hex')
+    .slice(0, 16);
+}
+
+export async function bundle(root: string): Promise<void> {
+  const options: BuildOptions = {
+    absWorkingDir: root,
+    // Flat, so that `../data` is the same folder from a bundle as from a source file in bin/.
+    outdir: 'dist',
+    outExtension: { '.js': '.mjs' },
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    external: ['better-sqlite3'],
+    define: { BUNDLED_ENGINE_VERSION: JSON.stringify(engineVersion(root)) },
+    // CommonJS dependencies still call `require` for Node's own modules.
+    banner: {
+      js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+    },
+    logLevel: 'warning',
+  };
+  rmSync(join(root, 'dist'), { recursive: true, force: true });
+  await Promise.all([
+    build({ ...options, entryPoints: ['bin/cli.ts'], splitting: true }),
+    ...['bin/estate-process.ts', 'bin/bridge.ts']
+      .filter((entry) => existsSync(join(root, entry)))
+      .map((entry) => build({ ...options, entryPoints: [entry] })),
+  ]);
+}

@@ -1,0 +1,3 @@
+// Who may call: passwords, logon tokens and API keys.
+
+export class Credentials {}
