@@ -1,18 +1,7 @@
 // How a field is laid out in bytes. Every language, file and tool describes its fields with these.
 
 export type DateFormat =
-  | 'ISO'
-  | 'USA'
-  | 'EUR'
-  | 'JIS'
-  | 'MDY'
-  | 'DMY'
-  | 'YMD'
-  | 'JUL'
-  | 'CYMD'
-  | 'CMDY'
-  | 'CDMY'
-  | 'LONGJUL';
+  'ISO' | 'USA' | 'EUR' | 'JIS' | 'MDY' | 'DMY' | 'YMD' | 'JUL' | 'CYMD' | 'CMDY' | 'CDMY' | 'LONGJUL';
 export type TimeFormat = 'ISO' | 'USA' | 'EUR' | 'JIS' | 'HMS';
 
 export interface StringType {
