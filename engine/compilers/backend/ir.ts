@@ -67,7 +67,12 @@ export type Expression = { type: ValueType } & (
   | { kind: 'arithmetic'; operator: ArithmeticOperator; left: Expression; right: Expression }
   /** Decimal operands are divided as integers, toward zero. */
   | { kind: 'divide' | 'remainder'; left: Expression; right: Expression }
-  | { kind: 'negate' | 'not'; operand: Expression }
+  /** `left / right` toward zero if that leaves a remainder, and `otherwise` if not. See fractions.ts. */
+  | { kind: 'fraction'; left: Expression; right: Expression; otherwise: Expression }
+  /** `length` counts characters. */
+  | { kind: 'negate' | 'not' | 'length'; operand: Expression }
+  /** Part of a text, from the 0-based `start`, to its end if there is no `count`. Raises `fault` if out of range. */
+  | { kind: 'slice'; operand: Expression; start: Expression; count?: Expression; fault: string }
   /** The operand's value under this node's type: a change of scale that moves only the decimal point. */
   | { kind: 'retype'; operand: Expression }
   /** Drops decimal places, by truncation or half away from zero. */
@@ -93,7 +98,7 @@ export type Statement =
   /** Text is cut or padded to the place. A decimal already has the place's scale and fits it. */
   | { kind: 'store'; place: Place; value: Expression }
   | { kind: 'assign'; temporary: Temporary; value: Expression }
-  /** Moves bytes unchecked; the places may overlap. `convert` moves the nibbles between zoned and packed. */
+  /** Moves `length` bytes unchecked; the places may overlap. With `convert`, moves `length` digits instead. */
   | { kind: 'copy'; to: Place; from: Place; length: number; convert?: 'zonedToPacked' | 'packedToZoned' }
   | { kind: 'evaluate'; value: Expression }
   | { kind: 'if'; condition: Expression; whenTrue: Statement[]; whenFalse: Statement[] }

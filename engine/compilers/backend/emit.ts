@@ -1,0 +1,90 @@
+// Turns a module into JavaScript: the body of a function that takes the runtime, R. See runtime/link.ts.
+
+import { isString } from '../../values/data-type.ts';
+import { SPACE_SLACK } from '../../values/storage.ts';
+import { allocate, bodiesOf, routinesOf } from './allocation.ts';
+import { BodyEmitter, burnFuel } from './emit-statement.ts';
+import { Emitter } from './emitter.ts';
+import { type Departure, Flow, fuelCost } from './flow.ts';
+import type { Module, Routine, Statement, StoredType, Subroutine, Temporary, Variable } from './ir.ts';
+import { printNumber, printString } from './printer.ts';
+
+export interface EmitOptions {
+  /** Off keeps every variable in bytes. Results are the same either way, which tests rely on. */
+  registers?: boolean;
+}
+
+/** What a field of zero bytes would load as, were that valid for every type. */
+function zeroValue(type: StoredType): string {
+  if (isString(type)) return type.prefix ? "''" : `'\\0'.repeat(${printNumber(type.length)})`;
+  return type.kind === 'pointer' ? 'null' : '0';
+}
+
+function declare(emitter: Emitter, variables: Variable[], temporaries: Temporary[]): string {
+  const names = temporaries.map((temporary) => emitter.nameOf(temporary, 'u'));
+  for (const variable of variables) {
+    const home = emitter.allocation.homes.get(variable);
+    if (home && 'register' in home) names.push(`${home.register}=${zeroValue(home.type)}`);
+  }
+  // `var`, because V8 checks a `let` for its dead zone at every use from an inner function.
+  return names.length > 0 ? `var ${names.join(',')};` : '';
+}
+
+function emitBody(emitter: Emitter, body: Statement[], codes: Map<Departure, number>, inSubroutine: boolean): string {
+  emitter.scratchCount = 0;
+  const code = new BodyEmitter(emitter, codes, inSubroutine).print(body);
+  const scratch = Array.from({ length: emitter.scratchCount }, (_, index) => `t${index}`);
+  return `${scratch.length > 0 ? `let ${scratch.join(',')};` : ''}\n${code}`;
+}
+
+/** A plain function cannot yield, so it only charges for its work and leaves the test to its caller's loop. */
+function charge(callable: Routine | Subroutine, generator: boolean): string {
+  const cost = fuelCost(callable.body);
+  return generator ? burnFuel(cost) : `J.fuel-=${Math.ceil(cost)};`;
+}
+
+function emitRoutine(emitter: Emitter, routine: Routine, isEntry: boolean): string {
+  const codes = new Map<Departure, number>();
+  const subroutines = routine.subroutines.map((subroutine) => {
+    const generator = emitter.flow.isGenerator(subroutine);
+    const head = `function${generator ? '*' : ' '}${emitter.nameOf(subroutine, 's')}()`;
+    return `${head}{${charge(subroutine, generator)}${emitBody(emitter, subroutine.body, codes, true)}}`;
+  });
+  const generator = isEntry || emitter.flow.isGenerator(routine);
+  let body = `body:{${emitBody(emitter, routine.body, codes, false)}}`;
+  let automatic = '';
+  const size = emitter.allocation.automaticSizes.get(routine);
+  if (size) {
+    // Spaces are reused as a real stack is, so a pointer kept past the return sees the next call's data.
+    const pool = emitter.hoist(`[/*${emitter.nameOf(routine, 'p')}*/]`);
+    automatic = `var AS=${pool}.pop()??new ${emitter.call('Space', size)},A=AS.bytes;`;
+    body = `try{${body}}finally{${pool}.push(AS);}`;
+  }
+  const frame = isEntry
+    ? 'G=J.frame'
+    : `J.frame=new ${emitter.call('Frame', 'J.frame', 'G.library', 'G.program', printString(routine.name))}`;
+  return [
+    `function${generator ? '*' : ' '}${emitter.nameOf(routine, 'p')}(a){`,
+    `${charge(routine, generator)}var F=${frame},result;${automatic}`,
+    declare(emitter, routine.variables, routine.temporaries),
+    ...subroutines,
+    body,
+    isEntry ? '}' : 'J.frame=F.caller;return result;}',
+  ].join('\n');
+}
+
+export function emitModule(module: Module, { registers = true }: EmitOptions = {}): string {
+  const routines = routinesOf(module);
+  const emitter = new Emitter(allocate(module, registers, SPACE_SLACK), new Flow(routines.flatMap(bodiesOf)));
+  const functions = routines.map((routine) => emitRoutine(emitter, routine, routine === module.entry));
+  const space = `var G,SS=new ${emitter.call('Space', emitter.allocation.staticSize)},S=SS.bytes;`;
+  return [
+    `'use strict';const{${[...emitter.imports].join(',')}}=R;`,
+    'return function(J){',
+    space,
+    ...Array.from(emitter.hoisted, ([code, name]) => `var ${name}=${code};`),
+    declare(emitter, module.variables, module.temporaries),
+    ...functions,
+    `return ${emitter.nameOf(module.entry, 'p')};};`,
+  ].join('\n');
+}

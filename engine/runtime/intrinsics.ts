@@ -1,0 +1,31 @@
+// The functions that front ends may call from compiled code. Names are unique across all the tables.
+
+import { absolute } from '../values/decimal.ts';
+import { decimalToFloat, floatToDecimal, toShortFloat } from '../values/floats.ts';
+import { fitText, trimText } from '../values/text.ts';
+import { callProgram } from './calls.ts';
+import { offsetPointer, pointerDistance } from './pointers.ts';
+
+const IMMEDIATE = {
+  absolute,
+  decimalToFloat,
+  fitText,
+  floatToDecimal,
+  offsetPointer,
+  pointerDistance,
+  toShortFloat,
+  trimText,
+};
+
+/** Each returns either Steps for the job to run or, when it need not wait, a result that is not an object. */
+const WAITING = {
+  callProgram,
+};
+
+export const INTRINSICS = { ...IMMEDIATE, ...WAITING };
+
+export type IntrinsicName = keyof typeof INTRINSICS;
+
+export function isWaiting(name: IntrinsicName): boolean {
+  return name in WAITING;
+}
