@@ -28,7 +28,14 @@ export function moveBytes(to: Buffer, toOffset: number, from: Buffer, fromOffset
   else from.copy(to, toOffset, fromOffset, fromOffset + length);
 }
 
-export function movePadded(to: Buffer, toOffset: number, from: Buffer, fromOffset: number, used: number, length: number): void {
+export function movePadded(
+  to: Buffer,
+  toOffset: number,
+  from: Buffer,
+  fromOffset: number,
+  used: number,
+  length: number,
+): void {
   moveBytes(to, toOffset, from, fromOffset, used);
   writeBytes(to, toOffset + used, length - used, '');
 }
@@ -62,7 +69,14 @@ export function readVarying(bytes: Buffer, offset: number, prefix: number, maxim
 }
 
 /** The bytes past the new length keep what they held. */
-export function writeVarying(bytes: Buffer, offset: number, prefix: number, maximum: number, wide: boolean, text: string): void {
+export function writeVarying(
+  bytes: Buffer,
+  offset: number,
+  prefix: number,
+  maximum: number,
+  wide: boolean,
+  text: string,
+): void {
   const length = Math.min(text.length, maximum);
   requireInside(bytes, offset + prefix, wide ? length * 2 : length);
   writeInteger(bytes, offset, prefix, length);
@@ -113,7 +127,8 @@ export function compareText(left: string, right: string, wide: boolean): number 
 export function compareBytesToText(bytes: Buffer, offset: number, length: number, text: ByteString): number {
   for (let index = 0; index < length || index < text.length; index++) {
     const difference =
-      (index < length ? bytes[offset + index] : BLANK_BYTE) - (index < text.length ? text.charCodeAt(index) : BLANK_BYTE);
+      (index < length ? bytes[offset + index] : BLANK_BYTE) -
+      (index < text.length ? text.charCodeAt(index) : BLANK_BYTE);
     if (difference !== 0) return difference;
   }
   return 0;

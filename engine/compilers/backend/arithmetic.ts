@@ -46,7 +46,13 @@ export function exactSum(operator: 'add' | 'subtract', first: Expression, second
   return operate(operator, left, right, decimalOf(left).scale, decimalOf(left).bound + decimalOf(right).bound);
 }
 
-function operate(operator: ArithmeticOperator, left: Expression, right: Expression, scale: number, bound: number): Expression {
+function operate(
+  operator: ArithmeticOperator,
+  left: Expression,
+  right: Expression,
+  scale: number,
+  bound: number,
+): Expression {
   const [first, second] = [literalValue(left), literalValue(right)];
   if (first !== undefined && second !== undefined) return decimal(exact[operator](first, second), scale);
   return { kind: 'arithmetic', type: { kind: 'decimal', scale, bound }, operator, left, right };

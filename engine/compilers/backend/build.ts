@@ -71,7 +71,8 @@ export function pointerPlace(pointer: Expression, type: StoredType, offset = 0):
 }
 
 export function valueTypeOf(type: StoredType): ValueType {
-  if (isString(type)) return { kind: 'text', wide: type.kind !== 'char', length: type.prefix ? undefined : type.length };
+  if (isString(type))
+    return { kind: 'text', wide: type.kind !== 'char', length: type.prefix ? undefined : type.length };
   if (type.kind === 'float' || type.kind === 'pointer') return { kind: type.kind };
   if (type.kind === 'packed' || type.kind === 'zoned') return decimalType(type.digits, type.scale);
   // Binary bytes can hold more than the declared digits.
@@ -122,7 +123,12 @@ export function length(operand: Expression): Expression {
   return known === undefined ? { kind: 'length', type: COUNT, operand } : integer(known);
 }
 
-export function slice(operand: Expression, start: Expression, count: Expression | undefined, fault: string): Expression {
+export function slice(
+  operand: Expression,
+  start: Expression,
+  count: Expression | undefined,
+  fault: string,
+): Expression {
   const known = count?.kind === 'literal' ? Number(count.value) : undefined;
   return { kind: 'slice', type: { ...textType(operand), length: known }, operand, start, count, fault };
 }
@@ -133,7 +139,8 @@ export function choose(condition: Expression, first: Expression, second: Express
   let { type } = whenTrue;
   const other = whenFalse.type;
   if (type.kind === 'decimal' && other.kind === 'decimal') type = { ...type, bound: Math.max(type.bound, other.bound) };
-  if (type.kind === 'text' && other.kind === 'text' && type.length !== other.length) type = { ...type, length: undefined };
+  if (type.kind === 'text' && other.kind === 'text' && type.length !== other.length)
+    type = { ...type, length: undefined };
   return { kind: 'choose', type, condition, whenTrue, whenFalse };
 }
 

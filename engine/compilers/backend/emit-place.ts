@@ -35,7 +35,10 @@ export function locate(emitter: Emitter, place: Place, length = checkedLength(pl
   const pointerCode = `${pointer}=${emitExpression(emitter, base.pointer)}`;
   const offset = place.index ? emitter.scratch() : printNumber(place.offset);
   const offsetOnce = place.index ? `${offset}=${offsetCode(emitter, place, 0)}` : offset;
-  return { bytes: emitter.call('checkedBytes', pointerCode, offsetOnce, length), offset: `${pointer}.offset+${offset}` };
+  return {
+    bytes: emitter.call('checkedBytes', pointerCode, offsetOnce, length),
+    offset: `${pointer}.offset+${offset}`,
+  };
 }
 
 function checkedLength(type: StoredType): number {
@@ -79,7 +82,8 @@ export function emitLoad(emitter: Emitter, place: Place): string {
     case 'pointer':
       return emitter.call('readPointer', 'J', bytes, offset);
     default:
-      if (type.prefix) return emitter.call('readVarying', bytes, offset, type.prefix, type.length, type.kind !== 'char');
+      if (type.prefix)
+        return emitter.call('readVarying', bytes, offset, type.prefix, type.length, type.kind !== 'char');
       if (type.kind !== 'char') return emitter.call('readWide', bytes, offset, type.length);
       if (type.length === 1) return `String.fromCharCode(${bytes}[${offset}])`;
       return emitter.call('readBytes', bytes, offset, type.length);
@@ -113,9 +117,11 @@ function emitTextStore(emitter: Emitter, place: Place, type: StringType, value: 
     if (used === type.length) return emitter.call('moveBytes', bytes, offset, from.bytes, from.offset, used);
     return emitter.call('movePadded', bytes, offset, from.bytes, from.offset, used, type.length);
   }
-  if (type.kind === 'char' && !type.prefix && type.length === 1) return `${bytes}[${offset}]=${emitByte(emitter, value)}`;
+  if (type.kind === 'char' && !type.prefix && type.length === 1)
+    return `${bytes}[${offset}]=${emitByte(emitter, value)}`;
   const code = emitExpression(emitter, value);
-  if (type.prefix) return emitter.call('writeVarying', bytes, offset, type.prefix, type.length, type.kind !== 'char', code);
+  if (type.prefix)
+    return emitter.call('writeVarying', bytes, offset, type.prefix, type.length, type.kind !== 'char', code);
   return emitter.call(type.kind === 'char' ? 'writeBytes' : 'writeWide', bytes, offset, type.length, code);
 }
 
@@ -135,7 +141,8 @@ export function emitByte(emitter: Emitter, value: Expression): string {
 export function emitStore(emitter: Emitter, place: Place, value: Expression): string {
   const { type } = place;
   const register = registerOf(emitter, place);
-  if (register) return `${register}=${isString(type) ? fittedText(emitter, type, value) : emitExpression(emitter, value)}`;
+  if (register)
+    return `${register}=${isString(type) ? fittedText(emitter, type, value) : emitExpression(emitter, value)}`;
   if (isString(type)) return emitTextStore(emitter, place, type, value);
   const { bytes, offset } = locate(emitter, place);
   const code = emitExpression(emitter, value);

@@ -10,7 +10,8 @@ import { printString } from './printer.ts';
 /** The two sides of a JavaScript comparison that has the same outcome. */
 export function textComparands(emitter: Emitter, left: Expression, right: Expression): [string, string] {
   const [first, second] = [textType(left), textType(right)];
-  if (!first.wide && first.length === 1 && second.length === 1) return [emitByte(emitter, left), emitByte(emitter, right)];
+  if (!first.wide && first.length === 1 && second.length === 1)
+    return [emitByte(emitter, left), emitByte(emitter, right)];
   const [leftBytes, rightBytes] = [fixedBytesOf(emitter, left), fixedBytesOf(emitter, right)];
   if (leftBytes) {
     const { bytes, offset } = locate(emitter, leftBytes);

@@ -2,14 +2,7 @@
 // value we track the exact fraction that it approximates. When the value is finally cut to a few places, the
 // fraction gives the same digits with small numbers, unless it falls exactly on one of those places.
 
-import {
-  decimalOf,
-  divisionOperands,
-  exactProduct,
-  exactSum,
-  integer,
-  literalValue,
-} from './arithmetic.ts';
+import { decimalOf, divisionOperands, exactProduct, exactSum, integer, literalValue } from './arithmetic.ts';
 import type { Expression } from './ir.ts';
 import { isPure } from './walk.ts';
 
@@ -46,7 +39,12 @@ function magnitude(value: Expression): number {
   return bound / 10 ** scale;
 }
 
-export function trackSum(value: Expression, operator: 'add' | 'subtract', left: Expression, right: Expression): Expression {
+export function trackSum(
+  value: Expression,
+  operator: 'add' | 'subtract',
+  left: Expression,
+  right: Expression,
+): Expression {
   if (value === left || (!isApproximate(left) && !isApproximate(right))) return value;
   const [first, second] = [fractionOf(left), fractionOf(right)];
   return track(value, {

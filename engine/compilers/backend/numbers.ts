@@ -39,7 +39,8 @@ function hasFloat(left: Expression, right: Expression): boolean {
 }
 
 export function arithmetic(operator: ArithmeticOperator, left: Expression, right: Expression): Expression {
-  if (hasFloat(left, right)) return { kind: 'arithmetic', type: FLOAT, operator, left: toFloat(left), right: toFloat(right) };
+  if (hasFloat(left, right))
+    return { kind: 'arithmetic', type: FLOAT, operator, left: toFloat(left), right: toFloat(right) };
   if (operator === 'multiply') return trackProduct(exactProduct(left, right), left, right);
   return trackSum(exactSum(operator, left, right), operator, left, right);
 }

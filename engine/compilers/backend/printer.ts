@@ -11,7 +11,10 @@ export function printNumber(value: Scaled): string {
 
 /** Prints in ASCII, so that the code is a one-byte string and no character of the text can end a line. */
 export function printString(value: string): string {
-  return JSON.stringify(value).replace(/[\x7f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return JSON.stringify(value).replace(
+    /[\x7f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 export function printLiteral(value: Scaled | string | boolean | null): string {
