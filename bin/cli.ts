@@ -10,7 +10,8 @@ interface Subcommand {
 }
 
 const SUBCOMMANDS: Record<string, () => Promise<Subcommand>> = {
-  // name: () => import('./cli/name.ts'),
+  serve: () => import('./cli/serve.ts'),
+  call: () => import('./cli/call.ts'),
 };
 
 const program = new Command('stillframe').description(manifest.description).version(manifest.version);
@@ -24,5 +25,5 @@ try {
 } catch (error) {
   if (!(error instanceof Refusal)) throw error;
   console.error(`stillframe: ${error.message} (${error.code})`);
-  process.exitCode = 1;
+  process.exitCode ||= 1;
 }

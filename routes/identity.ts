@@ -14,7 +14,7 @@ const whoami = defineRoute({
   output: Type.Object({
     user: Type.String(),
     credential: Type.String({ description: 'Names the token or key without revealing it.' }),
-    ceiling: oneOf(CEILINGS),
+    ceiling: Type.String({ description: '*READ, *RUN or *ALL.' }),
   }),
   effect: 'read',
   authority: '*READ',
@@ -25,4 +25,90 @@ const whoami = defineRoute({
   handler: (_input, { caller }) => ({ user: caller.user, credential: caller.credential, ceiling: caller.ceiling }),
 });
 
-export const identityRoutes: Route[] = [whoami];
+const logon = defineRoute({
+  name: 'logon',
+  method: 'POST',
+  path: '/api/logon',
+  mcp: false,
+  description: 'Exchanges a password for a token that lasts 12 hours, or until the server stops.',
+  input: Type.Object({ user: Type.String({ maxLength: 128 }), password: Type.String({ maxLength: 1024 }) }),
+  output: Type.Object({ token: Type.String({ description: 'Send it as `Authorization: Bearer`.' }) }),
+  effect: 'write',
+  authority: '*PUBLIC',
+  toolset: 'governance',
+  guard: 'small',
+  runs: 'front',
+  async handler({ user, password }, { credentials, identify }) {
+    const { token, principal } = await credentials.logOn(user, password);
+    identify(principal);
+    return { token };
+  },
+});
+
+// Keys are not MCP tools: a secret has no place in a model's context.
+const mintKey = defineRoute({
+  name: 'mint_key',
+  method: 'POST',
+  path: '/api/mcpkeys',
+  mcp: false,
+  description: 'Makes an API key that acts as your user. Its ceiling cannot be wider than that of your own credential.',
+  input: Type.Object({
+    label: Type.String({ minLength: 1, maxLength: 100, description: 'What the key is for.' }),
+    ceiling: oneOf(CEILINGS, {
+      default: '*ALL',
+      description: '*READ looks, *RUN also runs and writes, *ALL also administers.',
+    }),
+  }),
+  output: Type.Object({ id: Type.String(), key: Type.String({ description: 'Shown this once.' }) }),
+  effect: 'write',
+  authority: '*RUN',
+  toolset: 'governance',
+  guard: 'small',
+  runs: 'front',
+  handler: ({ label, ceiling }, { caller, credentials }) => credentials.keys.mint(caller, label, ceiling),
+});
+
+const listKeys = defineRoute({
+  name: 'list_keys',
+  method: 'GET',
+  path: '/api/mcpkeys',
+  mcp: false,
+  description: 'Lists the API keys, without their secrets.',
+  input: Type.Object({}),
+  output: Type.Object({
+    keys: Type.Array(
+      Type.Object({
+        id: Type.String(),
+        label: Type.String(),
+        user: Type.String(),
+        ceiling: oneOf(CEILINGS),
+        created: Type.String(),
+        mintedBy: Type.String({ description: 'The credential that minted it.' }),
+      }),
+    ),
+  }),
+  effect: 'read',
+  authority: '*ALL',
+  toolset: 'governance',
+  guard: { pages: 'keys', limit: 200 },
+  runs: 'front',
+  handler: (_input, { credentials }) => ({ keys: credentials.keys.list() }),
+});
+
+const revokeKey = defineRoute({
+  name: 'revoke_key',
+  method: 'DELETE',
+  path: '/api/mcpkeys/{id}',
+  mcp: false,
+  description: 'Revokes an API key at once, with every key that was minted with it.',
+  input: Type.Object({ id: Type.String({ maxLength: 64 }) }),
+  output: Type.Object({ revoked: Type.Array(Type.String(), { description: 'The ids of the revoked keys.' }) }),
+  effect: 'destructive',
+  authority: '*ALL',
+  toolset: 'governance',
+  guard: 'small',
+  runs: 'front',
+  handler: ({ id }, { credentials }) => ({ revoked: credentials.keys.revoke(id) }),
+});
+
+export const identityRoutes: Route[] = [whoami, logon, mintKey, listKeys, revokeKey];

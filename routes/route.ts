@@ -1,10 +1,11 @@
 // What a route is. Every door (REST, OpenAPI, MCP, the CLI, the tool reference) is derived from these declarations.
 
 import { type Static, type TLiteral, type TObject, type TUnion, Type } from '@sinclair/typebox';
-import type { Ceiling, Principal } from '../engine/governance/ceilings.ts';
+import type { Authority, Principal } from '../engine/governance/ceilings.ts';
 import type { Credentials } from '../engine/governance/credentials.ts';
 import type { Caller } from '../engine/system/caller.ts';
 import type { Estate } from '../engine/system/estate.ts';
+import { withPaging } from './dispatch/paging.ts';
 
 export const TOOLSETS = [
   'source',
@@ -40,6 +41,8 @@ export interface EstateContext {
 export interface FrontContext {
   caller: Principal;
   credentials: Credentials;
+  /** Tells the audit who an anonymous caller turned out to be. */
+  identify(principal: Principal): void;
 }
 
 interface Declaration<Input extends TObject, Output extends TObject> {
@@ -57,7 +60,7 @@ interface Declaration<Input extends TObject, Output extends TObject> {
   output: Output;
   effect: Effect;
   /** The lowest ceiling that may call it. `*PUBLIC` needs no credential. */
-  authority: Ceiling | '*PUBLIC';
+  authority: Authority;
   toolset: Toolset;
   /** Also in the toolset `core`, for clients that take few tools. */
   core?: boolean;
@@ -90,7 +93,7 @@ export type Route = EstateRoute | FrontRoute;
 export function defineRoute<Input extends TObject, Output extends TObject>(
   route: EstateRoute<Input, Output> | FrontRoute<Input, Output>,
 ): Route {
-  return route as unknown as Route;
+  return withPaging(route as unknown as Route);
 }
 
 /** One of several strings. TypeBox checks a union of literals, and the doors publish it as an `enum`. */

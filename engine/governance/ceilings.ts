@@ -6,11 +6,18 @@ import type { Caller } from '../system/caller.ts';
 export const CEILINGS = ['*READ', '*RUN', '*ALL'] as const;
 export type Ceiling = (typeof CEILINGS)[number];
 
+/** `*PUBLIC` is what anyone may do with no credential. */
+export type Authority = Ceiling | '*PUBLIC';
+
 /** A caller whose credential has been checked. */
 export interface Principal extends Caller {
-  ceiling: Ceiling;
+  ceiling: Authority;
 }
 
-export function permits(held: Ceiling, needed: Ceiling): boolean {
-  return CEILINGS.indexOf(held) >= CEILINGS.indexOf(needed);
+export const ANONYMOUS: Principal = { user: '*NONE', credential: 'none', ceiling: '*PUBLIC' };
+
+const RANKS: readonly Authority[] = ['*PUBLIC', ...CEILINGS];
+
+export function permits(held: Authority, needed: Authority): boolean {
+  return RANKS.indexOf(held) >= RANKS.indexOf(needed);
 }

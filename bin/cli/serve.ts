@@ -1,0 +1,38 @@
+// `stillframe serve`.
+
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { type Command, InvalidArgumentError } from 'commander';
+import { ADMINISTRATOR } from '../../engine/governance/credentials.ts';
+import { Refusal } from '../../engine/system/refusal.ts';
+import { dataFolder, FOLDER_IN_USE_STATUS } from '../../engine/workspaces/data-folder.ts';
+import { startFrontProcess } from '../front-process.ts';
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('A port is from 0 to 65535.');
+  return Number(text);
+}
+
+async function serve({ data, port }: { data?: string; port: number }): Promise<void> {
+  // The estate and the credentials are private even in a folder that is not.
+  process.umask(0o077);
+  const folder = dataFolder(data ?? process.env.SF_DATA);
+  const server = await startFrontProcess(folder, port, process.env.SF_ADMIN_PASSWORD).catch((error: unknown) => {
+    if (error instanceof Refusal && error.code === 'folder_in_use') process.exitCode = FOLDER_IN_USE_STATUS;
+    throw error;
+  });
+  const signalled = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  server.announce();
+  console.log(`Stillframe is serving ${folder.root} at ${server.url}`);
+  if (existsSync(folder.adminPassword)) console.log(`The password of ${ADMINISTRATOR} is in ${folder.adminPassword}`);
+  await signalled;
+  await server.stop();
+}
+
+export function define(command: Command): void {
+  command
+    .description('Serve REST and MCP on loopback.')
+    .option('--data <dir>', 'the data folder (default: SF_DATA, or ~/.stillframe)')
+    .option('--port <n>', 'the HTTP port, or 0 for a free one', parsePort, 5250)
+    .action(serve);
+}

@@ -1,0 +1,11 @@
+// Where the package's own files are. bin/ and dist/ are siblings, so these hold in a bundle and in the sources.
+
+import { fileURLToPath } from 'node:url';
+
+function inPackage(path: string): string {
+  return fileURLToPath(new URL(`../${path}`, import.meta.url));
+}
+
+export const CLI_SCRIPT = inPackage('bin/stillframe.mjs');
+export const ESTATE_SCRIPT = inPackage('dist/estate-process.mjs');
+export const DEMO_FOLDER = inPackage('data/demo');

@@ -1,0 +1,64 @@
+// POST /mcp, stateless, for the 2025 and the 2026 protocol, and the catalog as plain JSON.
+
+import {
+  createMcpHandler,
+  isLegacyRequest,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
+import type { Dispatcher } from '../routes/dispatch/dispatcher.ts';
+import { type App, checkLane, type Exchange, jsonResponse, readJson } from '../routes/http/request.ts';
+import { Catalog, type Selection } from './catalog.ts';
+import { toolResult } from './result-guard.ts';
+import { createToolServer } from './tool-server.ts';
+
+function wantsProgress(message: unknown): boolean {
+  return (message as { params?: { _meta?: { progressToken?: unknown } } })?.params?._meta?.progressToken !== undefined;
+}
+
+/** The SDK's own fallback for the 2025 protocol always streams, which costs several times a plain JSON reply. */
+async function serveLegacy(server: Server, request: Request, parsedBody: unknown): Promise<Response> {
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !wantsProgress(parsedBody) });
+  await server.connect(transport);
+  return transport.handleRequest(request, { parsedBody });
+}
+
+export function mountMcp(app: App, dispatcher: Dispatcher): void {
+  const catalog = new Catalog(dispatcher.routes);
+  const servers = new WeakMap<Request, Server>();
+  const modern = createMcpHandler(({ requestInfo }) => servers.get(requestInfo as Request) as Server, {
+    legacy: 'reject',
+  });
+
+  function select(exchange: Exchange): Selection {
+    checkLane(exchange);
+    return catalog.select(exchange.get('caller').ceiling, exchange.req.queries('toolsets')?.join() ?? '');
+  }
+
+  app.get('/api/mcp/tools', (exchange) => jsonResponse(JSON.stringify(select(exchange).listing)));
+
+  app.post('/mcp', async (exchange) => {
+    const { listing, routes } = select(exchange);
+    const { value: parsedBody, bytes: requestBytes } = await readJson(exchange);
+    const caller = exchange.get('caller');
+    // One server for each request: a shared one mixes up calls that run at the same time.
+    const server = createToolServer({
+      instructions: listing.instructions,
+      list: () => listing.tools,
+      async call(name, input) {
+        const route = routes.get(name);
+        if (!route) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${name}.`);
+        return toolResult(route, await dispatcher.dispatch({ route, input, caller, door: 'mcp', requestBytes }));
+      },
+    });
+    const request = exchange.req.raw;
+    if (await isLegacyRequest(request, parsedBody)) return serveLegacy(server, request, parsedBody);
+    servers.set(request, server);
+    return modern.fetch(request, { parsedBody });
+  });
+
+  // With no sessions there is no stream to open and nothing to delete. Clients expect this very status.
+  app.all('/mcp', (exchange) => exchange.body(null, 405, { allow: 'POST' }));
+}

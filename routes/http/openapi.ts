@@ -1,0 +1,69 @@
+// The OpenAPI 3.1 description of the REST door.
+
+import manifest from '../../package.json' with { type: 'json' };
+import { pathFields, takesBody } from '../dispatch/registration.ts';
+import { type JsonSchema, publishedInput, publishedOutput } from '../dispatch/schemas.ts';
+import type { Route } from '../route.ts';
+
+const ERROR: JsonSchema = {
+  type: 'object',
+  required: ['error'],
+  properties: {
+    error: {
+      type: 'object',
+      required: ['code', 'message'],
+      properties: { code: { type: 'string' }, message: { type: 'string' } },
+    },
+  },
+};
+
+function json(schema: JsonSchema): object {
+  return { 'application/json': { schema } };
+}
+
+function operation(route: Route): object {
+  const { properties = {}, required = [], ...input } = publishedInput(route.input);
+  const inPath = pathFields(route);
+  const inUrl = takesBody(route) ? inPath : Object.keys(properties);
+  const body = {
+    ...input,
+    properties: Object.fromEntries(Object.entries(properties).filter(([name]) => !inUrl.includes(name))),
+    required: required.filter((name) => !inUrl.includes(name)),
+  };
+  return {
+    operationId: route.name,
+    description: route.description,
+    tags: [route.toolset],
+    'x-effect': route.effect,
+    'x-authority': route.authority,
+    ...(route.authority === '*PUBLIC' && { security: [] }),
+    parameters: inUrl.map((name) => ({
+      name,
+      in: inPath.includes(name) ? 'path' : 'query',
+      required: inPath.includes(name) || required.includes(name),
+      schema: properties[name],
+    })),
+    ...(takesBody(route) && { requestBody: { required: body.required.length > 0, content: json(body) } }),
+    responses: {
+      200: { description: 'The result.', content: json(publishedOutput(route.output)) },
+      default: { $ref: '#/components/responses/Refusal' },
+    },
+  };
+}
+
+export function openApiDocument(routes: readonly Route[]): object {
+  const paths: Record<string, object> = {};
+  for (const route of routes) {
+    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation(route) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Stillframe', version: manifest.version, description: manifest.description },
+    security: [{ bearer: [] }],
+    paths,
+    components: {
+      securitySchemes: { bearer: { type: 'http', scheme: 'bearer', description: 'A logon token or an API key.' } },
+      responses: { Refusal: { description: 'The call was refused or failed.', content: json(ERROR) } },
+    },
+  };
+}
