@@ -2,6 +2,7 @@
 
 import { digitString, type Scaled } from './decimal.ts';
 import { BLANK, type ByteString, toEbcdic } from './ebcdic.ts';
+import type { Editing } from './layout.ts';
 
 export interface Editor {
   length: number;
@@ -192,4 +193,11 @@ export function compileEditWord(word: string, digits: number, options: EditWordO
     positive: [symbol, toEbcdic(tail.slice(status.length).padStart(tail.length))],
     negative: [symbol, toEbcdic(tail)],
   });
+}
+
+/** The editor for a field's EDTCDE or EDTWRD. With neither, the zoned digits are shown as they are. */
+export function compileEditing(editing: Editing, digits: number, scale: number): Editor | EditProblem {
+  const { editCode = 'X', editSymbol, editWord } = editing;
+  if (editWord !== undefined) return compileEditWord(editWord, digits);
+  return compileEditCode(editCode, digits, scale, editSymbol === '*' ? { asteriskFill: true } : { currency: editSymbol });
 }

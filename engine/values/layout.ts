@@ -16,8 +16,14 @@ export interface Field {
   text?: string;
   headings?: string[];
   editCode?: string;
+  /** With an edit code: `*` for asterisk fill, or a floating currency symbol. */
+  editSymbol?: string;
   editWord?: string;
+  /** Of a logical field that writes and updates leave alone. */
+  inputOnly?: boolean;
 }
+
+export type Editing = Pick<Field, 'editCode' | 'editSymbol' | 'editWord'>;
 
 export interface KeyField {
   name: string;
@@ -90,10 +96,67 @@ export interface LogicalFileDescription extends DatabaseFileDescription {
   formats: LogicalFormat[];
 }
 
+/** Holds when, in any one of the lists, every indicator is as stated. */
+export type Conditioning = { indicator: number; on: boolean }[][];
+
+/** Lines to space and line numbers to skip to. */
+export interface Spacing {
+  skipBefore?: number;
+  spaceBefore?: number;
+  spaceAfter?: number;
+  skipAfter?: number;
+}
+
+export interface Movement {
+  kind: keyof Spacing;
+  lines: number;
+  when?: Conditioning;
+}
+
+export type PrintContent =
+  | { kind: 'field'; name: string }
+  | { kind: 'constant'; hex: string }
+  | { kind: 'date'; of: 'job' | 'system'; yearDigits: 2 | 4 }
+  | { kind: 'time' }
+  | { kind: 'page'; resetWhen?: Conditioning };
+
+export interface PrintItem extends Editing {
+  content: PrintContent;
+  when?: Conditioning;
+  /** Absent in a format that moves by spacing and skipping. */
+  line?: number;
+  position: number;
+  movements: Movement[];
+}
+
+export interface PrinterFormat extends RecordFormat {
+  /** In printing order. */
+  items: PrintItem[];
+  /** In the order in which they apply, the file's own included. */
+  movements: Movement[];
+}
+
+/** What CRTPRTF sets and OVRPRTF overrides. */
+export interface PrintSettings {
+  pageLength: number;
+  pageWidth: number;
+  overflowLine: number;
+  /** Lines that one spooled file may hold. */
+  maximumRecords: number;
+  /** Absent: the printer file's name. */
+  spoolName?: string;
+  userData?: string;
+  levelCheck: boolean;
+}
+
 export interface PrinterFileDescription {
   kind: 'printer';
   /** Empty for a program-described file such as QSYSPRT. `fields` are those that the program supplies. */
-  formats: RecordFormat[];
+  formats: PrinterFormat[];
+  /** INDARA. */
+  separateIndicators?: boolean;
+  /** Those that differ from the system's defaults. */
+  settings?: Partial<PrintSettings>;
 }
 
 export type FileDescription = PhysicalFileDescription | LogicalFileDescription | PrinterFileDescription;

@@ -1,0 +1,61 @@
+// Compiles DDS to a file description.
+
+import type { FileDescription } from '../../values/layout.ts';
+import type { CompileEnvironment, Diagnostic, SourceMember } from '../compiler.ts';
+import { type DdsSource, readDds } from './columns.ts';
+import { DdsContext } from './context.ts';
+import { findKeyword } from './keywords.ts';
+import { compileLogical } from './logical.ts';
+import { type Outline, outline } from './outline.ts';
+import { compilePhysical } from './physical.ts';
+import { compilePrinter } from './printer.ts';
+import { type FileRules, LOGICAL_RULES, PHYSICAL_RULES, PRINTER_RULES } from './rules.ts';
+
+export type DdsKind = FileDescription['kind'];
+
+export interface FileCompilation {
+  /** Absent if a diagnostic is an error. */
+  description?: FileDescription;
+  diagnostics: Diagnostic[];
+}
+
+const KINDS: Record<DdsKind, [FileRules, (file: Outline, context: DdsContext) => FileDescription | undefined]> = {
+  physical: [PHYSICAL_RULES, compilePhysical],
+  logical: [LOGICAL_RULES, compileLogical],
+  printer: [PRINTER_RULES, compilePrinter],
+};
+
+/** One diagnostic for the kind of file says more than one for each of its keywords. */
+function refuseUnsupportedLogical({ entries }: DdsSource, context: DdsContext): void {
+  const records = entries.filter(({ nameType }) => nameType === 'R');
+  const join = records.find((record) => findKeyword(record, 'JFILE'));
+  if (join) context.unsupported('A join logical file', join);
+  else if (records.length > 1) context.unsupported('A logical file with several record formats', records[1]);
+}
+
+export function compileDds(kind: DdsKind, source: SourceMember, environment: CompileEnvironment): FileCompilation {
+  const context = new DdsContext(source.name, environment);
+  const { diagnostics } = context;
+  const [rules, compile] = KINDS[kind];
+  const read = readDds(source.text, context);
+  if (kind === 'logical') refuseUnsupportedLogical(read, context);
+  // Each stage trusts the checks of the one before it.
+  const file = diagnostics.failed ? undefined : outline(read, rules, context);
+  const description = file && !diagnostics.failed ? compile(file, context) : undefined;
+  diagnostics.list.sort((left, right) => left.line - right.line);
+  return diagnostics.failed ? { diagnostics: diagnostics.list } : { description, diagnostics: diagnostics.list };
+}
+
+/** Keywords that only a display file has, among those that nearly every one uses. */
+const DISPLAY_KEYWORD = /^(C[AF]\d\d|DSPSIZ|DSPATR|SFL\w*|WINDOW|CHECK|ERRMSG\w*|OVERLAY|PRINT|HELP)$/;
+
+/** Tells the kind of DDS in a member whose name does not. */
+export function ddsMemberType(source: SourceMember): 'PF' | 'LF' | 'PRTF' | 'DSPF' {
+  const nothing = (): undefined => undefined;
+  const read = readDds(source.text, new DdsContext(source.name, { include: nothing, describeFile: nothing }));
+  const names = [read, ...read.entries].flatMap(({ keywords }) => keywords.map(({ name }) => name));
+  if (names.includes('PFILE') || names.includes('JFILE')) return 'LF';
+  if (!read.entries.some(({ position }) => position)) return 'PF';
+  const input = read.entries.some(({ usage }) => /[BIH]/.test(usage));
+  return input || names.some((name) => DISPLAY_KEYWORD.test(name)) ? 'DSPF' : 'PRTF';
+}

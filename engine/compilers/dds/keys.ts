@@ -1,0 +1,46 @@
+// Key fields and the file-level keywords that order them, for physical and logical files.
+
+import { byteLength, isNumeric } from '../../values/data-type.ts';
+import type { Field, KeyField, PhysicalFileDescription } from '../../values/layout.ts';
+import type { DdsContext } from './context.ts';
+import { defined } from './fields.ts';
+import { findKeyword, keywordValue } from './keywords.ts';
+import { DDS } from './messages.ts';
+import { type Outline, type RecordOutline, reportRepeats } from './outline.ts';
+import type { Entry } from './columns.ts';
+
+const MAX_KEY_FIELDS = 120;
+const MAX_KEY_BYTES = 2000;
+
+/** `find` reports a name that it does not know. */
+export function compileKeys(record: RecordOutline, find: (entry: Entry) => Field | undefined, context: DdsContext): KeyField[] {
+  const entries = record.keys.filter(({ name }) => name !== '*NONE');
+  if (entries.length > 0 && entries.length < record.keys.length) {
+    context.unsupported('The key field *NONE beside other key fields', record.keys[0]);
+  }
+  reportRepeats(entries, context);
+  let bytes = 0;
+  const keys = entries.flatMap((entry): KeyField[] => {
+    const field = find(entry);
+    if (!field) return [];
+    bytes += byteLength(field.type);
+    const [first, second] = entry.keywords.filter(({ name }) => ['ABSVAL', 'SIGNED', 'UNSIGNED'].includes(name));
+    if (second) context.report(DDS.conflict, second, second.name, first.name);
+    const numeric = isNumeric(field.type);
+    if (first && first.name !== 'UNSIGNED' && !numeric) context.report(DDS.keywordForType, first, first.name);
+    const ordering = first?.name === 'ABSVAL' ? 'absolute' : first?.name === 'UNSIGNED' && numeric ? 'unsigned' : undefined;
+    return [defined({ name: field.name, descending: findKeyword(entry, 'DESCEND') && true, ordering })];
+  });
+  if (keys.length > MAX_KEY_FIELDS || bytes > MAX_KEY_BYTES) {
+    context.report(DDS.keyTooLong, entries[0], MAX_KEY_FIELDS, MAX_KEY_BYTES);
+  }
+  return keys;
+}
+
+export function duplicateKeyRule(file: Outline, context: DdsContext): Pick<PhysicalFileDescription, 'unique' | 'duplicates'> {
+  const [first, second] = file.keywords.filter(({ name }) => ['UNIQUE', 'FIFO', 'LIFO'].includes(name));
+  if (second) context.report(DDS.conflict, second, second.name, first.name);
+  if (first && file.records[0].keys.length === 0) context.report(DDS.requires, first, first.name, 'a key field');
+  if (keywordValue(file, 'UNIQUE') === '*EXCNULL') context.unsupported('UNIQUE(*EXCNULL)', first);
+  return { unique: first?.name === 'UNIQUE', duplicates: first?.name === 'LIFO' ? 'LIFO' : 'FIFO' };
+}

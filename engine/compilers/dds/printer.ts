@@ -1,0 +1,151 @@
+// Printer files. Each field and constant becomes an item with its place on the page worked out.
+
+import { byteLength, isDecimal, isString } from '../../values/data-type.ts';
+import { DEFAULT_CCSID } from '../../values/ebcdic.ts';
+import type {
+  Editing,
+  Field,
+  Movement,
+  PrintContent,
+  PrinterFileDescription,
+  PrinterFormat,
+  PrintItem,
+} from '../../values/layout.ts';
+import { describeColumn, type Entry } from './columns.ts';
+import type { DdsContext } from './context.ts';
+import { fieldType, typeLetter } from './field-types.ts';
+import { defined, describeField, editedLength, editingOf, isReference, isUserDefinedCode, referencedField } from './fields.ts';
+import { layOut } from './formats.ts';
+import { findKeyword, type Keyword } from './keywords.ts';
+import { hexOf, isEncodable, isHex } from './literals.ts';
+import { DDS } from './messages.ts';
+import type { Outline, RecordOutline } from './outline.ts';
+
+/** What an entry prints, and how wide that is. */
+interface Printed extends Editing {
+  content: PrintContent;
+  width: number;
+}
+
+type EarlierFormats = { name: string; fields: Field[] }[];
+
+const MAX_LOCATION = 255;
+const CONSTANT_KEYWORDS = ['DFT', 'DATE', 'TIME', 'PAGNBR'];
+const TIME_WORD = '0 :  :  ';
+
+const MOVEMENT_KINDS: Record<string, Movement['kind']> = {
+  SKIPB: 'skipBefore',
+  SPACEB: 'spaceBefore',
+  SPACEA: 'spaceAfter',
+  SKIPA: 'skipAfter',
+};
+
+function movements(owner: { keywords: Keyword[] }, names = Object.keys(MOVEMENT_KINDS)): Movement[] {
+  return names.flatMap((name) => {
+    const keyword = findKeyword(owner, name);
+    if (!keyword) return [];
+    return [defined({ kind: MOVEMENT_KINDS[name], lines: Number(keyword.arguments[0].text), when: keyword.when })];
+  });
+}
+
+function printedNumber(content: PrintContent, editing: Editing, digits: number, scale: number, entry: Entry, context: DdsContext): Printed | undefined {
+  if (isUserDefinedCode(editing)) return context.unsupported(`The user-defined edit code ${editing.editCode}`, entry);
+  const width = editedLength(editing, digits, scale, entry, context);
+  const { editCode, editSymbol, editWord } = editing;
+  return width === undefined ? undefined : { content, width, editCode, editSymbol, editWord };
+}
+
+function printedConstant(entry: Entry, context: DdsContext): Printed | undefined {
+  const [keyword, second] = entry.keywords.filter(({ name }) => CONSTANT_KEYWORDS.includes(name));
+  if (!keyword) return context.report(DDS.requires, entry, 'A location with no field name', 'a constant, DATE, TIME or PAGNBR');
+  if (second) return context.report(DDS.conflict, second, second.name, keyword.name);
+  const stray = (['reference', 'length', 'dataType', 'decimals', 'usage'] as const).find((column) => entry[column]);
+  if (stray) return context.report(DDS.badColumns, entry, describeColumn(stray));
+  const editing = editingOf(entry, undefined, context);
+  const edited = Object.keys(editing).length > 0;
+  const words = keyword.arguments.map(({ text }) => text);
+  if (keyword.name === 'TIME') {
+    return printedNumber({ kind: 'time' }, edited ? editing : { editWord: TIME_WORD }, 6, 0, entry, context);
+  }
+  if (keyword.name === 'PAGNBR') {
+    return printedNumber(defined({ kind: 'page', resetWhen: keyword.when }), editing, 4, 0, entry, context);
+  }
+  if (keyword.name === 'DATE') {
+    const yearDigits = words.includes('*YY') ? 4 : 2;
+    const content: PrintContent = { kind: 'date', of: words.includes('*SYS') ? 'system' : 'job', yearDigits };
+    return printedNumber(content, editing, 4 + yearDigits, 0, entry, context);
+  }
+  if (edited) return context.report(DDS.conflict, entry, 'Editing', 'a constant');
+  const [{ kind, text }] = keyword.arguments;
+  if (kind === 'hex' ? !isHex(text) : kind !== 'string') return context.report(DDS.badArguments, keyword, 'DFT', 'a quoted constant');
+  if (!isEncodable(text, DEFAULT_CCSID, keyword, context)) return undefined;
+  const hex = kind === 'hex' ? text : hexOf(text);
+  return { content: { kind: 'constant', hex }, width: hex.length / 2 };
+}
+
+function printerField(entry: Entry, file: Outline, earlier: EarlierFormats, context: DdsContext): Field | undefined {
+  if (entry.usage === 'P') return context.unsupported('A program-to-system field', entry);
+  if (entry.usage && entry.usage !== 'O') return context.report(DDS.badColumns, entry, describeColumn('usage'));
+  const constant = findKeyword(entry, ...CONSTANT_KEYWORDS);
+  if (constant) return context.report(DDS.conflict, constant, constant.name, 'a field name');
+  const refers = isReference(entry, context);
+  const base = refers ? referencedField(entry, file, earlier, context) : undefined;
+  if (refers && !base) return undefined;
+  if (/[PBH5]/.test(entry.dataType)) return context.report(DDS.badColumns, entry, describeColumn('dataType'));
+  // A referenced packed or binary field is printed from zoned digits, and a varying one at its full length.
+  const letter = typeLetter(entry, base, 'S').replace(/[PB]/, 'S');
+  if (/[FG]/.test(letter)) return context.unsupported(`A printed field of data type ${letter}`, entry);
+  const type = fieldType(letter, entry, base && (isString(base.type) ? { ...base.type, prefix: 0 } : base.type), context);
+  return type && describeField(entry, type, base && { ...base, ccsid: undefined }, context);
+}
+
+function printedField(field: Field, entry: Entry, context: DdsContext): Printed | undefined {
+  const content: PrintContent = { kind: 'field', name: field.name };
+  if (!isDecimal(field.type) || (field.editCode ?? field.editWord) === undefined) {
+    return { content, width: byteLength(field.type) };
+  }
+  return printedNumber(content, field, field.type.digits, field.type.scale, entry, context);
+}
+
+function location(entry: Entry, column: 'row' | 'position', nextFree: number, context: DdsContext): number | undefined {
+  const written = entry[column];
+  const relative = column === 'position' && /^\+ *\d+$/.test(written);
+  const value = relative ? nextFree + Number(written.slice(1)) : /^\d+$/.test(written) ? Number(written) : 0;
+  return value >= 1 && (relative || value <= MAX_LOCATION) ? value : context.report(DDS.badColumns, entry, describeColumn(column));
+}
+
+function printerFormat(record: RecordOutline, file: Outline, earlier: EarlierFormats, context: DdsContext): PrinterFormat {
+  const fields: Field[] = [];
+  earlier.push({ name: record.name, fields });
+  const items: PrintItem[] = [];
+  let line: number | undefined;
+  let nextFree = 1;
+  for (const entry of record.fields) {
+    const field = entry.name ? printerField(entry, file, earlier, context) : undefined;
+    if (field) fields.push(field);
+    const printed = entry.name ? field && printedField(field, entry, context) : printedConstant(entry, context);
+    if (!printed) continue;
+    if (entry.row) {
+      const row = location(entry, 'row', 0, context);
+      if (row !== line) nextFree = 1;
+      line = row;
+    }
+    const position = location(entry, 'position', nextFree, context) ?? 1;
+    const { width, ...shown } = printed;
+    nextFree = position + width;
+    items.push(defined({ ...shown, when: entry.when, line, position, movements: movements(entry) }));
+  }
+  const numbered = record.fields.find(({ row }) => row);
+  if (numbered && [record, ...record.fields].some((entry) => movements(entry).length > 0)) {
+    context.report(DDS.conflict, numbered, 'A line number', 'SPACEA, SPACEB, SKIPA or SKIPB in the same record');
+  }
+  items.sort((left, right) => (left.line ?? 0) - (right.line ?? 0));
+  const moves = [...movements(file, ['SKIPB']), ...movements(record), ...movements(file, ['SKIPA'])];
+  return { ...layOut(record, fields, [], context), items, movements: moves };
+}
+
+export function compilePrinter(file: Outline, context: DdsContext): PrinterFileDescription {
+  const earlier: EarlierFormats = [];
+  const formats = file.records.map((record) => printerFormat(record, file, earlier, context));
+  return defined({ kind: 'printer', formats, separateIndicators: findKeyword(file, 'INDARA') && true });
+}
