@@ -199,5 +199,10 @@ export function compileEditWord(word: string, digits: number, options: EditWordO
 export function compileEditing(editing: Editing, digits: number, scale: number): Editor | EditProblem {
   const { editCode = 'X', editSymbol, editWord } = editing;
   if (editWord !== undefined) return compileEditWord(editWord, digits);
-  return compileEditCode(editCode, digits, scale, editSymbol === '*' ? { asteriskFill: true } : { currency: editSymbol });
+  return compileEditCode(
+    editCode,
+    digits,
+    scale,
+    editSymbol === '*' ? { asteriskFill: true } : { currency: editSymbol },
+  );
 }

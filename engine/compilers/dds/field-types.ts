@@ -52,12 +52,22 @@ export function lengthOf(type: DataType): number {
   return isString(type) ? type.length : isDecimal(type) ? type.digits : byteLength(type);
 }
 
-function checkedLength(entry: Entry, base: DataType | undefined, most: number, context: DdsContext): number | undefined {
+function checkedLength(
+  entry: Entry,
+  base: DataType | undefined,
+  most: number,
+  context: DdsContext,
+): number | undefined {
   const length = adjusted(entry.length, base && lengthOf(base)) ?? 0;
   return length >= 1 && length <= most ? length : context.report(DDS.badLength, entry, entry.name, most);
 }
 
-function stringType(letter: string, entry: Entry, base: DataType | undefined, context: DdsContext): DataType | undefined {
+function stringType(
+  letter: string,
+  entry: Entry,
+  base: DataType | undefined,
+  context: DdsContext,
+): DataType | undefined {
   const ccsid = keywordValue(entry, 'CCSID');
   const unicode = ccsid === undefined ? base?.kind === 'ucs2' : UNICODE_CCSIDS.includes(ccsid);
   if (letter === 'G' && !unicode) return context.unsupported('A double-byte graphic field', entry);
@@ -67,11 +77,17 @@ function stringType(letter: string, entry: Entry, base: DataType | undefined, co
   return length === undefined ? undefined : { kind: letter === 'G' ? 'ucs2' : 'char', length, prefix: varying ? 2 : 0 };
 }
 
-function decimalType(letter: string, entry: Entry, base: DataType | undefined, context: DdsContext): DataType | undefined {
+function decimalType(
+  letter: string,
+  entry: Entry,
+  base: DataType | undefined,
+  context: DdsContext,
+): DataType | undefined {
   const digits = checkedLength(entry, base, letter === 'B' ? 18 : MAX_DIGITS, context);
   if (digits === undefined) return undefined;
   const scale = adjusted(entry.decimals, base && isDecimal(base) ? base.scale : undefined) ?? 0;
-  if (!(scale >= 0 && scale <= digits)) return context.report(DDS.badDecimals, entry, entry.name, entry.decimals || scale);
+  if (!(scale >= 0 && scale <= digits))
+    return context.report(DDS.badDecimals, entry, entry.name, entry.decimals || scale);
   return { kind: letter === 'P' ? 'packed' : letter === 'S' ? 'zoned' : 'binary', digits, scale };
 }
 
@@ -86,14 +102,20 @@ function floatType(entry: Entry, base: DataType | undefined, context: DdsContext
 const DATE_SEPARATORS = { formats: ['MDY', 'DMY', 'YMD', 'JUL'], job: 'MDY', characters: '/-., ' };
 const TIME_SEPARATORS = { formats: ['HMS'], job: 'HMS', characters: ':., ' };
 
-function dateOrTimeType(letter: string, entry: Entry, base: DataType | undefined, context: DdsContext): DataType | undefined {
+function dateOrTimeType(
+  letter: string,
+  entry: Entry,
+  base: DataType | undefined,
+  context: DdsContext,
+): DataType | undefined {
   const [kind, prefix, choices] = letter === 'L' ? ['date', 'DAT', DATE_SEPARATORS] : ['time', 'TIM', TIME_SEPARATORS];
   const inherited = base?.kind === kind && 'format' in base ? base : undefined;
   const written = keywordValue(entry, `${prefix}FMT`);
   const format = written === '*JOB' ? choices.job : (written?.slice(1) ?? inherited?.format ?? 'ISO');
   const chosen = keywordValue(entry, `${prefix}SEP`);
   const free = choices.formats.includes(format);
-  if (chosen !== undefined && !free) return context.report(DDS.conflict, entry, `${prefix}SEP`, `the format *${format}`);
+  if (chosen !== undefined && !free)
+    return context.report(DDS.conflict, entry, `${prefix}SEP`, `the format *${format}`);
   const kept = free && inherited && choices.formats.includes(inherited.format) ? inherited.separator : undefined;
   const separator = chosen === '*JOB' ? undefined : (chosen ?? kept);
   if (separator !== undefined && !(separator.length === 1 && choices.characters.includes(separator))) {
@@ -111,11 +133,17 @@ export function typeLetter(entry: Entry, base: Field | undefined, numeric: 'P' |
   return entry.decimals ? numeric : 'A';
 }
 
-export function fieldType(letter: string, entry: Entry, base: DataType | undefined, context: DdsContext): DataType | undefined {
+export function fieldType(
+  letter: string,
+  entry: Entry,
+  base: DataType | undefined,
+  context: DdsContext,
+): DataType | undefined {
   if (/[JEO]/.test(letter)) return context.unsupported(`The double-byte data type ${letter}`, entry);
   if (!/[AH5GPSBFLTZ]/.test(letter)) return context.report(DDS.badColumns, entry, describeColumn('dataType'));
   for (const keyword of entry.keywords) {
-    if (KEYWORD_TYPES[keyword.name]?.includes(letter) === false) context.report(DDS.keywordForType, keyword, keyword.name);
+    if (KEYWORD_TYPES[keyword.name]?.includes(letter) === false)
+      context.report(DDS.keywordForType, keyword, keyword.name);
   }
   if (letter === 'F') return floatType(entry, base, context);
   if ('PSB'.includes(letter)) return decimalType(letter, entry, base, context);

@@ -56,7 +56,13 @@ export function isUserDefinedCode(editing: Editing): boolean {
 }
 
 /** The printed length of a number, or undefined if the editing does not suit it. */
-export function editedLength(editing: Editing, digits: number, scale: number, at: OnLine, context: DdsContext): number | undefined {
+export function editedLength(
+  editing: Editing,
+  digits: number,
+  scale: number,
+  at: OnLine,
+  context: DdsContext,
+): number | undefined {
   const editor = compileEditing(editing, digits, scale);
   return 'problem' in editor ? context.report(DDS.badEditing, at, editor.problem) : editor.length;
 }
@@ -77,7 +83,12 @@ export function defined<Attributes extends object>(attributes: Attributes): Attr
 }
 
 /** The field as its entry and its base describe it. Its offset is set when the format is laid out. */
-export function describeField(entry: Entry, type: DataType, base: Partial<Field> | undefined, context: DdsContext): Field {
+export function describeField(
+  entry: Entry,
+  type: DataType,
+  base: Partial<Field> | undefined,
+  context: DdsContext,
+): Field {
   const editing = editingOf(entry, base, context);
   if (isDecimal(type) && !isUserDefinedCode(editing)) editedLength(editing, type.digits, type.scale, entry, context);
   return defined({

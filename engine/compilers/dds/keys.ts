@@ -2,18 +2,22 @@
 
 import { byteLength, isNumeric } from '../../values/data-type.ts';
 import type { Field, KeyField, PhysicalFileDescription } from '../../values/layout.ts';
+import type { Entry } from './columns.ts';
 import type { DdsContext } from './context.ts';
 import { defined } from './fields.ts';
 import { findKeyword, keywordValue } from './keywords.ts';
 import { DDS } from './messages.ts';
 import { type Outline, type RecordOutline, reportRepeats } from './outline.ts';
-import type { Entry } from './columns.ts';
 
 const MAX_KEY_FIELDS = 120;
 const MAX_KEY_BYTES = 2000;
 
 /** `find` reports a name that it does not know. */
-export function compileKeys(record: RecordOutline, find: (entry: Entry) => Field | undefined, context: DdsContext): KeyField[] {
+export function compileKeys(
+  record: RecordOutline,
+  find: (entry: Entry) => Field | undefined,
+  context: DdsContext,
+): KeyField[] {
   const entries = record.keys.filter(({ name }) => name !== '*NONE');
   if (entries.length > 0 && entries.length < record.keys.length) {
     context.unsupported('The key field *NONE beside other key fields', record.keys[0]);
@@ -28,7 +32,8 @@ export function compileKeys(record: RecordOutline, find: (entry: Entry) => Field
     if (second) context.report(DDS.conflict, second, second.name, first.name);
     const numeric = isNumeric(field.type);
     if (first && first.name !== 'UNSIGNED' && !numeric) context.report(DDS.keywordForType, first, first.name);
-    const ordering = first?.name === 'ABSVAL' ? 'absolute' : first?.name === 'UNSIGNED' && numeric ? 'unsigned' : undefined;
+    const ordering =
+      first?.name === 'ABSVAL' ? 'absolute' : first?.name === 'UNSIGNED' && numeric ? 'unsigned' : undefined;
     return [defined({ name: field.name, descending: findKeyword(entry, 'DESCEND') && true, ordering })];
   });
   if (keys.length > MAX_KEY_FIELDS || bytes > MAX_KEY_BYTES) {
@@ -37,7 +42,10 @@ export function compileKeys(record: RecordOutline, find: (entry: Entry) => Field
   return keys;
 }
 
-export function duplicateKeyRule(file: Outline, context: DdsContext): Pick<PhysicalFileDescription, 'unique' | 'duplicates'> {
+export function duplicateKeyRule(
+  file: Outline,
+  context: DdsContext,
+): Pick<PhysicalFileDescription, 'unique' | 'duplicates'> {
   const [first, second] = file.keywords.filter(({ name }) => ['UNIQUE', 'FIFO', 'LIFO'].includes(name));
   if (second) context.report(DDS.conflict, second, second.name, first.name);
   if (first && file.records[0].keys.length === 0) context.report(DDS.requires, first, first.name, 'a key field');

@@ -63,7 +63,8 @@ export function literalFor(field: Field, argument: Argument, at: OnLine, context
   const value = read(argument, field);
   if (!value) return context.report(DDS.badValue, at, kind === 'word' ? text : `'${text}'`, field.name);
   if (field.type.kind !== 'char' || kind !== 'string') return value;
-  if (field.ccsid !== NO_ENCODING) return isEncodable(text, field.ccsid ?? DEFAULT_CCSID, at, context) ? value : undefined;
+  if (field.ccsid !== NO_ENCODING)
+    return isEncodable(text, field.ccsid ?? DEFAULT_CCSID, at, context) ? value : undefined;
   if (!isEncodable(text, DEFAULT_CCSID, at, context)) return undefined;
   return { hex: hexOf(field.type.prefix ? text : text.padEnd(field.type.length)) };
 }

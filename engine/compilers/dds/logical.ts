@@ -25,7 +25,12 @@ function physicalField({ name, line }: Named, physical: FoundFile, context: DdsC
   return field ?? context.report(DDS.fieldNotFound, { line }, name, physical.name);
 }
 
-function concatenated(entry: Entry, keyword: Keyword, physical: FoundFile, context: DdsContext): MappedField | undefined {
+function concatenated(
+  entry: Entry,
+  keyword: Keyword,
+  physical: FoundFile,
+  context: DdsContext,
+): MappedField | undefined {
   const names = keyword.arguments.map(({ text }) => text);
   const parts = names.flatMap((name) => physicalField({ name, line: keyword.line }, physical, context) ?? []);
   const unfit = parts.find(({ type }) => (isDecimal(type) ? type.scale > 0 : type.kind !== 'char'));
@@ -49,7 +54,12 @@ function substring(entry: Entry, keyword: Keyword, whole: MappedField, context: 
   }
   const simple = whole.source.fields.length === 1 && !whole.source.substring;
   const inside = start >= 1 && length >= 1 && start + length - 1 <= lengthOf(type);
-  if (!simple || !inside || (type.kind !== 'char' && type.kind !== 'zoned') || Number(entry.length || length) !== length) {
+  if (
+    !simple ||
+    !inside ||
+    (type.kind !== 'char' && type.kind !== 'zoned') ||
+    Number(entry.length || length) !== length
+  ) {
     return context.report(DDS.badMapping, entry, entry.name, name);
   }
   const field = { name: entry.name, type: charType(length), offset: 0, ccsid, nullable };
@@ -57,7 +67,12 @@ function substring(entry: Entry, keyword: Keyword, whole: MappedField, context: 
 }
 
 /** What the entry would be if it changed no attribute. */
-function underlying(entry: Entry, earlier: MappedField[], physical: FoundFile, context: DdsContext): MappedField | undefined {
+function underlying(
+  entry: Entry,
+  earlier: MappedField[],
+  physical: FoundFile,
+  context: DdsContext,
+): MappedField | undefined {
   const [keyword, second] = entry.keywords.filter(({ name }) => ['CONCAT', 'RENAME', 'SST'].includes(name));
   if (second) return context.report(DDS.conflict, second, second.name, keyword.name);
   if (keyword?.name === 'CONCAT') return concatenated(entry, keyword, physical, context);
@@ -76,7 +91,12 @@ function isConvertible(from: DataType, to: DataType): boolean {
   return sameBytes(from, to) || sameBytes(to, from);
 }
 
-function logicalField(entry: Entry, earlier: MappedField[], physical: FoundFile, context: DdsContext): MappedField | undefined {
+function logicalField(
+  entry: Entry,
+  earlier: MappedField[],
+  physical: FoundFile,
+  context: DdsContext,
+): MappedField | undefined {
   if (!['', 'B', 'I'].includes(entry.usage)) return context.report(DDS.badColumns, entry, 'column 38');
   const mapped = underlying(entry, earlier, physical, context);
   if (!mapped) return undefined;
@@ -91,7 +111,11 @@ function logicalField(entry: Entry, earlier: MappedField[], physical: FoundFile,
   const type = fieldType(letter, entry, baseType, context);
   if (!type) return undefined;
   if (!isConvertible(base.type, type)) return context.report(DDS.badMapping, entry, entry.name, base.name);
-  const field = { ...describeField(entry, type, base, context), nullable: base.nullable, inputOnly: entry.usage === 'I' || undefined };
+  const field = {
+    ...describeField(entry, type, base, context),
+    nullable: base.nullable,
+    inputOnly: entry.usage === 'I' || undefined,
+  };
   return { field: defined(field), source: mapped.source };
 }
 

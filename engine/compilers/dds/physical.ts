@@ -25,7 +25,9 @@ function defaultHex(entry: Entry, field: Field, context: DdsContext): string | u
 function physicalField(entry: Entry, file: Outline, earlier: Field[], context: DdsContext): Field | undefined {
   if (entry.usage && entry.usage !== 'B') context.report(DDS.badColumns, entry, 'column 38');
   const refers = isReference(entry, context);
-  const base = refers ? referencedField(entry, file, [{ name: file.records[0].name, fields: earlier }], context) : undefined;
+  const base = refers
+    ? referencedField(entry, file, [{ name: file.records[0].name, fields: earlier }], context)
+    : undefined;
   if (refers && !base) return undefined;
   const type = fieldType(typeLetter(entry, base, 'P'), entry, base?.type, context);
   if (!type) return undefined;
@@ -43,7 +45,8 @@ export function compilePhysical(file: Outline, context: DdsContext): PhysicalFil
   if (second) return context.report(DDS.oneFormat, second);
   const shared = findKeyword(record, 'FORMAT');
   if (!shared && record.fields.length === 0) return context.report(DDS.noFields, record, record.name);
-  const fields = (shared && sharedFormat(record, shared, context)?.fields.map(({ inputOnly, ...field }) => field)) ?? [];
+  const fields =
+    (shared && sharedFormat(record, shared, context)?.fields.map(({ inputOnly, ...field }) => field)) ?? [];
   for (const entry of record.fields) {
     const field = physicalField(entry, file, fields, context);
     if (field) fields.push(field);

@@ -14,7 +14,15 @@ import type {
 import { describeColumn, type Entry } from './columns.ts';
 import type { DdsContext } from './context.ts';
 import { fieldType, typeLetter } from './field-types.ts';
-import { defined, describeField, editedLength, editingOf, isReference, isUserDefinedCode, referencedField } from './fields.ts';
+import {
+  defined,
+  describeField,
+  editedLength,
+  editingOf,
+  isReference,
+  isUserDefinedCode,
+  referencedField,
+} from './fields.ts';
 import { layOut } from './formats.ts';
 import { findKeyword, type Keyword } from './keywords.ts';
 import { hexOf, isEncodable, isHex } from './literals.ts';
@@ -48,7 +56,14 @@ function movements(owner: { keywords: Keyword[] }, names = Object.keys(MOVEMENT_
   });
 }
 
-function printedNumber(content: PrintContent, editing: Editing, digits: number, scale: number, entry: Entry, context: DdsContext): Printed | undefined {
+function printedNumber(
+  content: PrintContent,
+  editing: Editing,
+  digits: number,
+  scale: number,
+  entry: Entry,
+  context: DdsContext,
+): Printed | undefined {
   if (isUserDefinedCode(editing)) return context.unsupported(`The user-defined edit code ${editing.editCode}`, entry);
   const width = editedLength(editing, digits, scale, entry, context);
   const { editCode, editSymbol, editWord } = editing;
@@ -57,7 +72,8 @@ function printedNumber(content: PrintContent, editing: Editing, digits: number, 
 
 function printedConstant(entry: Entry, context: DdsContext): Printed | undefined {
   const [keyword, second] = entry.keywords.filter(({ name }) => CONSTANT_KEYWORDS.includes(name));
-  if (!keyword) return context.report(DDS.requires, entry, 'A location with no field name', 'a constant, DATE, TIME or PAGNBR');
+  if (!keyword)
+    return context.report(DDS.requires, entry, 'A location with no field name', 'a constant, DATE, TIME or PAGNBR');
   if (second) return context.report(DDS.conflict, second, second.name, keyword.name);
   const stray = (['reference', 'length', 'dataType', 'decimals', 'usage'] as const).find((column) => entry[column]);
   if (stray) return context.report(DDS.badColumns, entry, describeColumn(stray));
@@ -77,7 +93,8 @@ function printedConstant(entry: Entry, context: DdsContext): Printed | undefined
   }
   if (edited) return context.report(DDS.conflict, entry, 'Editing', 'a constant');
   const [{ kind, text }] = keyword.arguments;
-  if (kind === 'hex' ? !isHex(text) : kind !== 'string') return context.report(DDS.badArguments, keyword, 'DFT', 'a quoted constant');
+  if (kind === 'hex' ? !isHex(text) : kind !== 'string')
+    return context.report(DDS.badArguments, keyword, 'DFT', 'a quoted constant');
   if (!isEncodable(text, DEFAULT_CCSID, keyword, context)) return undefined;
   const hex = kind === 'hex' ? text : hexOf(text);
   return { content: { kind: 'constant', hex }, width: hex.length / 2 };
@@ -95,7 +112,12 @@ function printerField(entry: Entry, file: Outline, earlier: EarlierFormats, cont
   // A referenced packed or binary field is printed from zoned digits, and a varying one at its full length.
   const letter = typeLetter(entry, base, 'S').replace(/[PB]/, 'S');
   if (/[FG]/.test(letter)) return context.unsupported(`A printed field of data type ${letter}`, entry);
-  const type = fieldType(letter, entry, base && (isString(base.type) ? { ...base.type, prefix: 0 } : base.type), context);
+  const type = fieldType(
+    letter,
+    entry,
+    base && (isString(base.type) ? { ...base.type, prefix: 0 } : base.type),
+    context,
+  );
   return type && describeField(entry, type, base && { ...base, ccsid: undefined }, context);
 }
 
@@ -111,10 +133,17 @@ function location(entry: Entry, column: 'row' | 'position', nextFree: number, co
   const written = entry[column];
   const relative = column === 'position' && /^\+ *\d+$/.test(written);
   const value = relative ? nextFree + Number(written.slice(1)) : /^\d+$/.test(written) ? Number(written) : 0;
-  return value >= 1 && (relative || value <= MAX_LOCATION) ? value : context.report(DDS.badColumns, entry, describeColumn(column));
+  return value >= 1 && (relative || value <= MAX_LOCATION)
+    ? value
+    : context.report(DDS.badColumns, entry, describeColumn(column));
 }
 
-function printerFormat(record: RecordOutline, file: Outline, earlier: EarlierFormats, context: DdsContext): PrinterFormat {
+function printerFormat(
+  record: RecordOutline,
+  file: Outline,
+  earlier: EarlierFormats,
+  context: DdsContext,
+): PrinterFormat {
   const fields: Field[] = [];
   earlier.push({ name: record.name, fields });
   const items: PrintItem[] = [];
