@@ -1,5 +1,6 @@
 // What every compiler takes and gives. Compilers do no I/O and never throw on bad source.
 
+import type { CommandDefinition } from '../system/commands/definition.ts';
 import type { FileDescription, QualifiedName } from '../values/layout.ts';
 import type { Module } from './backend/ir.ts';
 
@@ -22,6 +23,8 @@ export interface CompileEnvironment {
   include(request: IncludeRequest): SourceMember | undefined;
   /** With no library, searches the library list. */
   describeFile(name: string, library?: string): (QualifiedName & { description: FileDescription }) | undefined;
+  /** A command of the engine, from `estate.commands`. */
+  describeCommand(name: string): CommandDefinition | undefined;
 }
 
 export interface Diagnostic {

@@ -11,6 +11,8 @@ export class Frame {
   statement = 0;
   /** The entry's message queue, made when the first message arrives. */
   messages: Message[] | undefined = undefined;
+  /** The command that it is running, which is then the sender of messages. */
+  command: string | undefined = undefined;
 
   constructor(
     readonly caller: Frame | undefined,

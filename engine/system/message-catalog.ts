@@ -6,6 +6,10 @@ import jobs from '../../data/messages/jobs.json' with { type: 'json' };
 import machine from '../../data/messages/machine.json' with { type: 'json' };
 import programs from '../../data/messages/programs.json' with { type: 'json' };
 import rpg from '../../data/messages/rpg.json' with { type: 'json' };
+import { toEbcdic } from '../values/ebcdic.ts';
+import type { MessageContent } from './messages.ts';
+
+export type MessageValues = readonly (string | number)[];
 
 export interface MessageDescription {
   severity: number;
@@ -31,6 +35,17 @@ export function describeMessage(id: string): MessageDescription | undefined {
   return descriptions.get(id);
 }
 
-export function substitute(text: string, values: readonly (string | number)[]): string {
+export function substitute(text: string, values: MessageValues): string {
   return text.replace(/&(\d+)/g, (_, position: string) => String(values[Number(position) - 1] ?? ''));
+}
+
+export function catalogMessage(id: string, values: MessageValues): MessageContent {
+  const description = describeMessage(id);
+  if (!description) throw new Error(`Message ${id} is not in the catalog.`);
+  const { severity, text, lengths } = description;
+  const fields = values.map((value, index) => {
+    const length = lengths?.[index];
+    return length === undefined ? `${value}` : `${value}`.padEnd(length).slice(0, length);
+  });
+  return { id, severity, text: substitute(text, values), data: toEbcdic(fields.join('')) };
 }

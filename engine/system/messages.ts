@@ -1,17 +1,8 @@
-import type { ByteString } from '../values/ebcdic.ts';
+import { type ByteString, toEbcdic } from '../values/ebcdic.ts';
+import type { QualifiedName } from '../values/layout.ts';
 import type { Frame } from './call-stack.ts';
 
-export type MessageType =
-  | 'INFO'
-  | 'COMP'
-  | 'DIAG'
-  | 'ESCAPE'
-  | 'NOTIFY'
-  | 'STATUS'
-  | 'INQ'
-  | 'RPY'
-  | 'RQS'
-  | 'CMD';
+export type MessageType = 'INFO' | 'COMP' | 'DIAG' | 'ESCAPE' | 'NOTIFY' | 'STATUS' | 'INQ' | 'RPY' | 'RQS' | 'CMD';
 
 export interface Message {
   /** Empty for a message that is only text. */
@@ -20,6 +11,23 @@ export interface Message {
   severity: number;
   text: string;
   data: ByteString;
+  /** The message file that describes it, unless the system's catalog does. */
+  file?: QualifiedName;
+  /** The sending program or command. */
+  from: string;
+  /** The receiving program, `*EXT`, or a message queue. */
+  to: string;
+  /** By the sender's clock, in milliseconds. */
+  time: number;
+  /** Unique within its job. */
+  key: number;
+}
+
+/** A message before it is sent. */
+export type MessageContent = Pick<Message, 'id' | 'severity' | 'text' | 'data' | 'file'>;
+
+export function textMessage(text: string, severity = 0): MessageContent {
+  return { id: '', severity, text, data: toEbcdic(text) };
 }
 
 /** An escape message on its way, as a JavaScript exception, to the call stack entry that it was sent to. */
@@ -28,4 +36,10 @@ export class Escape {
     readonly message: Message,
     readonly target: Frame,
   ) {}
+}
+
+/** Unwinds a job that is ending. No guest handler catches it. */
+export class JobEnd {
+  /** IBM's end code, as in CPF1164. */
+  constructor(readonly code: number) {}
 }

@@ -1,0 +1,20 @@
+// Wires the layers of an estate together.
+
+import { APIS } from '../engine/commands/api-list.ts';
+import { COMMANDS } from '../engine/commands/command-list.ts';
+import { Store } from '../engine/store/store.ts';
+import { type Clock, systemClock } from '../engine/system/clock.ts';
+import { Estate } from '../engine/system/estate.ts';
+
+/** `path` may be `:memory:`. */
+export function openEstate(path: string, clock: Clock = systemClock): Estate {
+  const estate = new Estate({
+    store: new Store(path),
+    clock,
+    commands: COMMANDS,
+    programs: () => ({ find: (_job, name) => APIS.find((api) => api.name === name) }),
+    onBug: (error) => console.error(error),
+  });
+  estate.recover();
+  return estate;
+}

@@ -1,0 +1,5 @@
+// The system APIs: programs in QSYS that the engine itself supplies. The program loader consults this list.
+
+import type { Program } from '../system/programs.ts';
+
+export const APIS: readonly Program[] = [];

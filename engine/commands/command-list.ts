@@ -1,0 +1,5 @@
+// Every command of the engine. A file of commands adds one line here.
+
+import type { CommandDefinition } from '../system/commands/definition.ts';
+
+export const COMMANDS: readonly CommandDefinition[] = [];

@@ -1,0 +1,38 @@
+// An estate keeps UTC as its local time, so every Date here is read with the UTC getters.
+
+import { Refusal } from './refusal.ts';
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Whether it is held still, so that waiting for time to pass is pointless. */
+  readonly pinned: boolean;
+}
+
+export const DAY_MS = 86_400_000;
+
+export const systemClock: Clock = { now: Date.now, pinned: false };
+
+const CLOCK_SETTING = /^(\d{4}-\d\d-\d\d)(?:[T -](\d\d)[:.](\d\d)[:.](\d\d)Z?)?$/;
+
+/** `2031-02-03` pins the date and lets the time of day follow `base`; `2031-02-03T04:05:06` pins the second. */
+export function pinnedClock(setting: string, base: Clock): Clock {
+  const [, date, hours, minutes, seconds] = CLOCK_SETTING.exec(setting) ?? [];
+  const written = `${date}T${hours ? `${hours}:${minutes}:${seconds}` : '00:00:00'}.000Z`;
+  const moment = new Date(written);
+  // Date rolls February 30 over into March, which the comparison catches.
+  if (moment.toJSON() !== written) {
+    throw new Refusal(400, 'bad_clock', `The clock "${setting}" is not like 2031-02-03 or 2031-02-03T04:05:06.`);
+  }
+  const start = moment.getTime();
+  return { now: hours ? (): number => start : (): number => start + (base.now() % DAY_MS), pinned: true };
+}
+
+export function startOfDay(moment: number): Date {
+  return new Date(Math.floor(moment / DAY_MS) * DAY_MS);
+}
+
+/** `2031-02-03T04:05:06.000`, with no zone, as the estate's programs see it. */
+export function timeText(moment: number): string {
+  return new Date(moment).toISOString().slice(0, -1);
+}

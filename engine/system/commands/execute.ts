@@ -1,0 +1,54 @@
+// Runs commands, whether given as text or compiled into a CL program.
+
+import { Fault } from '../../values/fault.ts';
+import type { Job } from '../job.ts';
+import type { Steps } from '../steps.ts';
+import { type CommandDefinition, gapName, isSystemCommand, matchParameters, readParameter } from './definition.ts';
+import { CommandError, CommandGap, type CommandSyntax, parseCommand, tokenize } from './syntax.ts';
+
+/** Commands work on the catalog, so each costs as much as many statements. */
+const COMMAND_FUEL = 5000;
+
+function readValues(command: CommandDefinition, syntax: CommandSyntax): Record<string, unknown> {
+  const written = matchParameters(command, syntax);
+  const values: Record<string, unknown> = {};
+  for (const [keyword, parameter] of Object.entries(command.parameters)) {
+    values[keyword] = readParameter(parameter, written.get(keyword) ?? [], keyword);
+  }
+  return values;
+}
+
+/** `syntaxEscape` follows the diagnostic for a command that is wrong as written. */
+export function* runCommand(job: Job, syntax: CommandSyntax, syntaxEscape = 'CPF0001'): Steps {
+  job.fuel -= COMMAND_FUEL;
+  if (job.fuel < 0) yield;
+  const command = isSystemCommand(syntax) ? job.estate.commands.get(syntax.name) : undefined;
+  if (!command) throw job.unsupported(gapName(syntax));
+  const { frame } = job;
+  const outer = frame.command;
+  frame.command = command.name;
+  try {
+    const steps = command.run(job, readValues(command, syntax));
+    if (steps) yield* steps;
+  } catch (thrown) {
+    if (thrown instanceof CommandGap) throw job.unsupported(gapName(syntax, thrown));
+    if (thrown instanceof CommandError) job.send(thrown.id, 'DIAG', thrown.values);
+    if (thrown instanceof CommandError) throw job.escape(syntaxEscape, [command.name]);
+    throw thrown instanceof Fault ? job.escape(thrown.id, thrown.values) : thrown;
+  } finally {
+    frame.command = outer;
+  }
+}
+
+export function* executeCommand(job: Job, text: string, syntaxEscape = 'CPF0001'): Steps {
+  let syntax: CommandSyntax;
+  try {
+    syntax = parseCommand(tokenize(text));
+  } catch (thrown) {
+    if (thrown instanceof CommandGap) throw job.unsupported(thrown.what);
+    if (!(thrown instanceof CommandError)) throw thrown;
+    job.send(thrown.id, 'DIAG', thrown.values);
+    throw job.escape(syntaxEscape, ['*N']);
+  }
+  yield* runCommand(job, syntax, syntaxEscape);
+}

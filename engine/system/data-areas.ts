@@ -1,0 +1,68 @@
+// Data areas, and the job's local one. A data area holds the bytes of one value.
+
+import type { DecimalType, StringType } from '../values/data-type.ts';
+import { charType } from '../values/data-type.ts';
+import type { QualifiedName } from '../values/layout.ts';
+import type { Job } from './job.ts';
+import type { SystemObject } from './objects.ts';
+import type { Steps } from './steps.ts';
+
+export interface DataAreaLayout {
+  /** Characters, or a packed number. */
+  type: StringType | DecimalType;
+  /** A *LGL data area is one character. */
+  logical: boolean;
+}
+
+interface DataAreaDefinition extends DataAreaLayout {
+  hex: string;
+}
+
+export interface DataArea extends QualifiedName, DataAreaLayout {
+  /** Absent for the local data area. */
+  object?: SystemObject;
+}
+
+export function createDataArea(job: Job, name: QualifiedName, layout: DataAreaLayout, value: Buffer, text = ''): void {
+  const definition: DataAreaDefinition = { ...layout, hex: value.toString('hex') };
+  job.estate.objects.create({ ...name, type: '*DTAARA', text, definition }, job);
+}
+
+/** `name` may be *LDA. With no library, searches the library list. */
+export function findDataArea(job: Job, name: string, library?: string): DataArea | undefined {
+  if (name === '*LDA') return { library: '', name, type: charType(job.localData.length), logical: false };
+  if (name === '*GDA' || name === '*PDA') throw job.unsupported(`Data area ${name}`);
+  const { objects } = job.estate;
+  const object = objects.find(name, '*DTAARA', library, job);
+  if (!object) return undefined;
+  const { type, logical } = objects.definition<DataAreaDefinition>(object);
+  return { library: object.library, name, type, logical, object };
+}
+
+/** A copy of its bytes. */
+export function readDataArea(job: Job, { object }: DataArea): Buffer {
+  if (!object) return Buffer.from(job.localData);
+  return Buffer.from(job.estate.objects.definition<DataAreaDefinition>(object).hex, 'hex');
+}
+
+/** Replaces the bytes from `offset` on; what does not fit is dropped. */
+export function writeDataArea(job: Job, area: DataArea, bytes: Buffer, offset = 0): void {
+  const { object, type, logical } = area;
+  const value = object ? readDataArea(job, area) : job.localData;
+  bytes.copy(value, offset);
+  if (object) job.estate.objects.saveContents(object, { type, logical, hex: value.toString('hex') });
+}
+
+/** Waits for the job's default wait time, and gives false if another job still holds the lock. Locks are counted. */
+export function* lockDataArea(job: Job, { object }: DataArea): Steps<boolean> {
+  return object ? yield* job.estate.locks.acquire(job, object) : true;
+}
+
+export function unlockDataArea(job: Job, { object }: DataArea): void {
+  if (object) job.estate.locks.release(job, object);
+}
+
+/** Whether a job other than this one holds its lock. */
+export function isDataAreaLockedElsewhere(job: Job, { object }: DataArea): boolean {
+  return object !== undefined && job.estate.locks.heldByAnother(job, object);
+}

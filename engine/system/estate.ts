@@ -1,0 +1,66 @@
+// An estate: one system's libraries, jobs and output, on one store.
+
+import type { Store } from '../store/store.ts';
+import type { Clock } from './clock.ts';
+import type { CommandDefinition } from './commands/definition.ts';
+import { JobLogs } from './job-log.ts';
+import { Jobs } from './jobs.ts';
+import { ObjectLocks } from './object-locks.ts';
+import { Objects } from './objects.ts';
+import type { ProgramLoader } from './programs.ts';
+import { Scheduler } from './scheduler.ts';
+import { Spool } from './spool.ts';
+
+export interface EstateParts {
+  store: Store;
+  clock: Clock;
+  commands: readonly CommandDefinition[];
+  programs: (estate: Estate) => ProgramLoader;
+  /** Told of a fault in the engine itself, after which the estate goes on. */
+  onBug: (error: unknown) => void;
+}
+
+export class Estate {
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly commands: ReadonlyMap<string, CommandDefinition>;
+  readonly onBug: (error: unknown) => void;
+  readonly objects: Objects;
+  readonly locks = new ObjectLocks();
+  readonly logs: JobLogs;
+  readonly spool: Spool;
+  readonly jobs: Jobs;
+  readonly scheduler: Scheduler;
+  readonly programs: ProgramLoader;
+  private readonly attachments = new Map<unknown, unknown>();
+
+  constructor(parts: EstateParts) {
+    this.store = parts.store;
+    this.clock = parts.clock;
+    this.commands = new Map(parts.commands.map((command) => [command.name, command]));
+    this.onBug = parts.onBug;
+    this.objects = new Objects(this.store.db, this.clock);
+    this.logs = new JobLogs(this.store.db);
+    this.spool = new Spool(this.store);
+    this.jobs = new Jobs(this);
+    this.scheduler = new Scheduler(this.clock);
+    this.programs = parts.programs(this);
+  }
+
+  /** The estate's one instance of `key`, made on first use: the state of a higher layer. */
+  attached<T>(key: { new (estate: Estate): T }): T {
+    if (!this.attachments.has(key)) this.attachments.set(key, new key(this));
+    return this.attachments.get(key) as T;
+  }
+
+  /** Clears what a crash left behind. Call it once, after every layer has registered its delete hooks. */
+  recover(): void {
+    this.jobs.recover();
+    this.objects.dropTemporaryLibraries();
+    this.store.checkpoint();
+  }
+
+  close(): void {
+    this.store.close();
+  }
+}

@@ -1,0 +1,94 @@
+// A job's log. It is written to the store at each checkpoint, so a crash keeps what was committed with it.
+
+import type { Database } from 'better-sqlite3';
+import { timeText } from './clock.ts';
+import { LIMITS } from './limits.ts';
+import type { Message } from './messages.ts';
+
+export interface LogEntry {
+  key: number;
+  id: string;
+  type: string;
+  severity: number;
+  text: string;
+  from: string;
+  to: string;
+  time: string;
+}
+
+export class JobLog {
+  lastKey = 0;
+  private count = 0;
+  private characters = 0;
+  private readonly unsaved = new Map<number, Message>();
+
+  constructor(
+    private readonly logs: JobLogs,
+    private readonly job: string,
+  ) {}
+
+  /** The limit that the log has passed, as the values of SFX1004. */
+  get overflow(): [number, string] | undefined {
+    if (this.count > LIMITS.jobLogMessages) return [LIMITS.jobLogMessages, 'job log messages'];
+    return this.characters > LIMITS.jobLogCharacters ? [LIMITS.jobLogCharacters, 'job log characters'] : undefined;
+  }
+
+  add(message: Message): void {
+    this.unsaved.set(message.key, message);
+    this.count++;
+    this.characters += message.text.length;
+    if (this.unsaved.size >= MAX_UNSAVED) this.save();
+  }
+
+  remove(message: Message): void {
+    if (!this.unsaved.delete(message.key) && !this.logs.delete(this.job, message.key)) return;
+    this.count--;
+    this.characters -= message.text.length;
+  }
+
+  save(): void {
+    this.logs.insert(this.job, this.unsaved.values());
+    this.unsaved.clear();
+  }
+}
+
+/** Saving in small batches keeps any one pause short. */
+const MAX_UNSAVED = 500;
+
+/** The stored logs of all jobs, by job number. */
+export class JobLogs {
+  constructor(private readonly db: Database) {
+    db.exec(`CREATE TABLE IF NOT EXISTS job_messages (
+      job TEXT NOT NULL, key INTEGER NOT NULL, id TEXT NOT NULL, type TEXT NOT NULL, severity INTEGER NOT NULL,
+      text TEXT NOT NULL, sender TEXT NOT NULL, receiver TEXT NOT NULL, time INTEGER NOT NULL,
+      PRIMARY KEY (job, key)) WITHOUT ROWID`);
+  }
+
+  insert(job: string, messages: Iterable<Message>): void {
+    const insert = this.db.prepare('INSERT INTO job_messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    for (const { key, id, type, severity, text, from, to, time } of messages) {
+      insert.run(job, key, id, type, severity, text, from, to, time);
+    }
+  }
+
+  delete(job: string, key: number): boolean {
+    return this.db.prepare('DELETE FROM job_messages WHERE job = ? AND key = ?').run(job, key).changes > 0;
+  }
+
+  deleteAll(job: string): void {
+    this.db.prepare('DELETE FROM job_messages WHERE job = ?').run(job);
+  }
+
+  lastKey(job: string): number {
+    return this.db.prepare<[string], number>('SELECT max(key) FROM job_messages WHERE job = ?').pluck().get(job) ?? 0;
+  }
+
+  /** The entries whose keys lie from `first` to `last`, read as they are asked for. */
+  *read(job: string, first = 0, last = Number.MAX_SAFE_INTEGER, order: 'ASC' | 'DESC' = 'ASC'): Generator<LogEntry> {
+    const select = this.db.prepare<[string, number, number], Omit<LogEntry, 'time'> & { time: number }>(
+      `SELECT key, id, type, severity, text, sender AS "from", receiver AS "to", time FROM job_messages
+      WHERE job = ? AND key BETWEEN ? AND ? ORDER BY key ${order}`,
+    );
+    for (const row of select.iterate(job, first, last)) yield { ...row, time: timeText(row.time) };
+  }
+}

@@ -1,0 +1,214 @@
+// A job: its identity, its call stack, and the ways in which code running in it talks to the outside.
+
+import { BLANK_BYTE } from '../values/ebcdic.ts';
+import { Fault } from '../values/fault.ts';
+import { Frame, MAX_CALL_DEPTH } from './call-stack.ts';
+import { type Clock, startOfDay } from './clock.ts';
+import { executeCommand } from './commands/execute.ts';
+import type { Estate } from './estate.ts';
+import { DEFAULT_ATTRIBUTES, type JobAttributes } from './job-attributes.ts';
+import { JobLog } from './job-log.ts';
+import { DEFAULT_LIBRARIES, LibraryList, type LibrarySettings } from './library-list.ts';
+import { LIMITS } from './limits.ts';
+import { catalogMessage, describeMessage, type MessageValues } from './message-catalog.ts';
+import { Escape, JobEnd, type Message, type MessageContent, type MessageType, textMessage } from './messages.ts';
+import { Overrides } from './overrides.ts';
+import type { Steps } from './steps.ts';
+
+export interface JobSettings {
+  user: string;
+  name: string;
+  libraries?: LibrarySettings;
+  clock?: Clock;
+  attributes?: Partial<JobAttributes>;
+}
+
+export interface UnsupportedUse {
+  name: string;
+  program: string;
+  statement: number;
+}
+
+/** What a request leaves behind beside its job log. */
+export class JobOutput {
+  readonly display: string[] = [];
+  displayCharacters = 0;
+  readonly unsupported = new Map<string, UnsupportedUse>();
+}
+
+export const END_CODES = { normal: 0, escape: 20, abnormal: 30, ended: 50, crash: 60 };
+
+const LOCAL_DATA_BYTES = 1024;
+const MESSAGE_FUEL = 200;
+
+function isStackOverflow(thrown: unknown): boolean {
+  return thrown instanceof RangeError && thrown.message.includes('call stack');
+}
+
+export class Job {
+  /** Compiled code subtracts from it and yields when it falls below 0. The scheduler refills it. */
+  fuel = 0;
+  /** The request processor, at the bottom of the call stack. */
+  readonly root = new Frame(undefined, 'QSYS', 'QCMD', '');
+  /** Not on the call stack: it only holds the external message queue. */
+  readonly external = new Frame(undefined, '', '*EXT', '');
+  /** The top of the call stack. */
+  frame = this.root;
+
+  readonly user: string;
+  readonly name: string;
+  readonly libraryList: LibraryList;
+  readonly attributes: JobAttributes;
+  readonly clock: Clock;
+  /** The job date, at midnight UTC. It stays as it was when the job started, unless CHGJOB changes it. */
+  date: Date;
+  /** U1 to U8. */
+  readonly switches: boolean[] = Array(8).fill(false);
+  readonly localData = Buffer.alloc(LOCAL_DATA_BYTES, BLANK_BYTE);
+  readonly overrides = new Overrides();
+  readonly log: JobLog;
+  output = new JobOutput();
+  /** Set while the job waits for a reply. */
+  inquiry: { message: Message; answer(reply: string): void } | undefined = undefined;
+  /** Once set, limits no longer apply, so that the job can be tidied up. */
+  ending = false;
+
+  private readonly attachments = new Map<unknown, unknown>();
+  private readonly endCallbacks: (() => void)[] = [];
+
+  /** Jobs are made by `estate.jobs.create`. `number` has six digits. */
+  constructor(
+    readonly estate: Estate,
+    readonly number: string,
+    settings: JobSettings,
+  ) {
+    this.user = settings.user;
+    this.name = settings.name;
+    this.libraryList = new LibraryList(settings.libraries ?? DEFAULT_LIBRARIES);
+    this.attributes = { ...DEFAULT_ATTRIBUTES, ...settings.attributes };
+    this.clock = settings.clock ?? estate.clock;
+    this.date = startOfDay(this.clock.now());
+    this.log = new JobLog(estate.logs, number);
+  }
+
+  /** `000123/USER/NAME`. */
+  get qualifiedName(): string {
+    return `${this.number}/${this.user}/${this.name}`;
+  }
+
+  /** The job's clock. Read it with the UTC getters. */
+  now(): Date {
+    return new Date(this.clock.now());
+  }
+
+  /** Logs a message from the catalog. */
+  send(id: string, type: MessageType, values: MessageValues = [], target = this.frame): Message {
+    return this.post(catalogMessage(id, values), type, target);
+  }
+
+  /** Logs an escape message from the catalog, and returns what to throw. */
+  escape(id: string, values: MessageValues = [], target = this.frame): Escape {
+    return new Escape(this.send(id, 'ESCAPE', values, target), target);
+  }
+
+  /** Puts any message on a call stack entry's queue and in the job log. */
+  post(content: MessageContent, type: MessageType, target = this.frame, from?: string): Message {
+    const message = this.stamp(content, type, target.program, from);
+    target.messages ??= [];
+    target.messages.push(message);
+    this.log.add(message);
+    const { overflow } = this.log;
+    if (overflow && !this.ending) throw this.stop('SFX1004', overflow);
+    return message;
+  }
+
+  /** Makes a message without putting it anywhere. */
+  stamp(content: MessageContent, type: MessageType, to: string, from?: string): Message {
+    this.fuel -= MESSAGE_FUEL;
+    const { id, severity, text, data, file } = content;
+    const sender = from ?? this.frame.command ?? this.frame.program;
+    return { id, severity, text, data, file, type, from: sender, to, time: this.clock.now(), key: ++this.log.lastKey };
+  }
+
+  /** What every guest handler calls first. Gives the escape if `frame` may handle it, and throws anything else on. */
+  receive(thrown: unknown, frame: Frame): Escape {
+    let caught = thrown;
+    if (thrown instanceof Fault) caught = this.escape(thrown.id, thrown.values);
+    else if (isStackOverflow(thrown)) caught = this.escape('MCH4429', [Math.min(this.frame.depth, MAX_CALL_DEPTH)]);
+    if (!(caught instanceof Escape) || caught.target.depth < frame.depth) throw caught;
+    this.frame = frame;
+    return caught;
+  }
+
+  /** Lists `name` in the run record, whatever becomes of the escape that it returns. */
+  unsupported(name: string): Escape {
+    const { program, statement } = this.frame;
+    this.output.unsupported.set(`${name} ${program} ${statement}`, { name, program, statement });
+    return this.escape('SFX1001', [name]);
+  }
+
+  /** Logs why the job must end at once, and returns what to throw. */
+  stop(id: string, values: MessageValues, code = END_CODES.abnormal): JobEnd {
+    this.ending = true;
+    this.send(id, 'ESCAPE', values, this.external);
+    return new JobEnd(code);
+  }
+
+  /** Sends an inquiry from the catalog, and gives the reply. */
+  inquire(id: string, values: MessageValues = []): Steps<string> {
+    return this.ask(catalogMessage(id, values), describeMessage(id)?.defaultReply ?? '');
+  }
+
+  *ask(content: MessageContent, defaultReply: string): Steps<string> {
+    const message = this.post(content, 'INQ', this.external);
+    let reply = defaultReply;
+    if (this.attributes.inquiries === 'wait') {
+      const subscribe = (wake: () => void): (() => void) => {
+        const answer = (text: string): void => {
+          reply = text;
+          wake();
+        };
+        this.inquiry = { message, answer };
+        return () => {
+          this.inquiry = undefined;
+        };
+      };
+      yield { reason: 'message', subscribe };
+    }
+    this.post(textMessage(reply), 'RPY', this.external, 'QMHSNDRY');
+    return reply;
+  }
+
+  /** A line of DSPLY or DISPLAY. */
+  display(line: string): void {
+    const { output } = this;
+    this.fuel -= MESSAGE_FUEL;
+    if (output.display.length === LIMITS.displayLines) throw this.stop('SFX1004', [LIMITS.displayLines, 'DSPLY lines']);
+    output.displayCharacters += line.length;
+    if (output.displayCharacters > LIMITS.displayCharacters) {
+      throw this.stop('SFX1004', [LIMITS.displayCharacters, 'DSPLY characters']);
+    }
+    output.display.push(line);
+  }
+
+  /** Runs one CL command, with the top of the call stack as its caller. */
+  execute(commandText: string): Steps {
+    return executeCommand(this, commandText);
+  }
+
+  /** Callbacks run when the job ends, the newest first, before its QTEMP is dropped. */
+  onEnd(callback: () => void): void {
+    this.endCallbacks.push(callback);
+  }
+
+  /** For the job table, which runs them. */
+  takeEndCallback(): (() => void) | undefined {
+    return this.endCallbacks.pop();
+  }
+
+  /** The job's one instance of `key`, made on first use. */
+  attached<T>(key: { new (job: Job): T }): T {
+    if (!this.attachments.has(key)) this.attachments.set(key, new key(this));
+    return this.attachments.get(key) as T;
+  }
+}

@@ -1,0 +1,140 @@
+// The table of jobs: those that are active, and the most recent that have ended.
+
+import type { Database } from 'better-sqlite3';
+import { Fault } from '../values/fault.ts';
+import { timeText } from './clock.ts';
+import type { Estate } from './estate.ts';
+import { END_CODES, Job, type JobSettings } from './job.ts';
+import { LIMITS } from './limits.ts';
+import { catalogMessage } from './message-catalog.ts';
+import { Escape, JobEnd } from './messages.ts';
+
+export interface JobRow {
+  number: string;
+  user: string;
+  name: string;
+  /** Null while the job is active. */
+  endCode: number | null;
+}
+
+const LAST_JOB_NUMBER = 999_999;
+
+/** Logs whatever unwound a job's call stack, unless it is logged already, and gives the job's end code. */
+export function logFailure(job: Job, thrown: unknown): number {
+  job.ending = true;
+  if (thrown instanceof JobEnd) return thrown.code;
+  try {
+    job.receive(thrown, job.root);
+    return END_CODES.escape;
+  } catch (unhandled) {
+    if (unhandled instanceof Escape) return END_CODES.escape;
+    job.estate.onBug(unhandled);
+    const { program, statement } = job.frame;
+    return job.stop('SFX1002', [program, statement, String(unhandled)]).code;
+  }
+}
+
+export class Jobs {
+  /** By job number. */
+  readonly active = new Map<string, Job>();
+  private readonly db: Database;
+  private readonly purgeHooks: ((number: string) => void)[] = [];
+  private lastNumber: number;
+
+  constructor(private readonly estate: Estate) {
+    this.db = estate.store.db;
+    this.db.exec(`CREATE TABLE IF NOT EXISTS jobs (
+      sequence INTEGER PRIMARY KEY, number TEXT NOT NULL UNIQUE, user TEXT NOT NULL, name TEXT NOT NULL,
+      endCode INTEGER)`);
+    const newest = this.db.prepare<[], string>('SELECT number FROM jobs ORDER BY sequence DESC').pluck().get();
+    this.lastNumber = Number(newest ?? 0);
+    estate.store.onFlush(() => {
+      for (const job of this.active.values()) job.log.save();
+    });
+  }
+
+  /** Makes a job that is not running anything yet. Raises SFX1005 if too many are active. */
+  create(settings: JobSettings): Job {
+    if (this.active.size >= LIMITS.activeJobs) throw new Fault('SFX1005', LIMITS.activeJobs);
+    const job = new Job(this.estate, this.nextNumber(), settings);
+    this.db.prepare('INSERT INTO jobs VALUES (NULL, ?, ?, ?, NULL)').run(job.number, job.user, job.name);
+    this.active.set(job.number, job);
+    const started = catalogMessage('CPF1124', [job.name, job.user, job.number, timeText(job.clock.now())]);
+    job.post(started, 'INFO', job.external, 'QWTPIIPP');
+    return job;
+  }
+
+  find(number: string): JobRow | undefined {
+    return this.db.prepare<[string], JobRow>('SELECT * FROM jobs WHERE number = ?').get(number);
+  }
+
+  /** Tidies up after a job that is running nothing, and gives its end code. */
+  end(job: Job, code = END_CODES.normal): number {
+    let endCode = code;
+    job.ending = true;
+    job.frame = job.root;
+    const { objects, locks } = this.estate;
+    const dropTemporary = (): unknown => objects.clearLibrary('QTEMP', job);
+    const attempt = (step: () => void): void => {
+      try {
+        step();
+      } catch (thrown) {
+        endCode = Math.max(endCode, logFailure(job, thrown));
+      }
+    };
+    for (let callback = job.takeEndCallback(); callback; callback = job.takeEndCallback()) attempt(callback);
+    locks.releaseAll(job);
+    attempt(dropTemporary);
+    const ended = catalogMessage('CPF1164', [job.name, job.user, job.number, timeText(job.clock.now()), endCode]);
+    job.post(ended, 'COMP', job.external, 'QWTMCEOJ');
+    job.log.save();
+    this.active.delete(job.number);
+    this.setEndCode(job.number, endCode);
+    this.purge();
+    return endCode;
+  }
+
+  /** `hook` deletes what its layer keeps for a job that is past retention. */
+  onPurge(hook: (number: string) => void): void {
+    this.purgeHooks.push(hook);
+  }
+
+  /** Marks the jobs that were active when the estate last stopped as ended abnormally, and gives them. */
+  recover(): JobRow[] {
+    const { logs, clock } = this.estate;
+    const interrupted = this.db.prepare<[], JobRow>('SELECT * FROM jobs WHERE endCode IS NULL').all();
+    for (const { number } of interrupted) {
+      const envelope = { from: 'QWTMCEOJ', to: '*EXT', time: clock.now(), key: logs.lastKey(number) + 1 };
+      logs.insert(number, [{ ...catalogMessage('SFX1003', []), type: 'ESCAPE', ...envelope }]);
+      this.setEndCode(number, END_CODES.crash);
+    }
+    return interrupted;
+  }
+
+  private setEndCode(number: string, code: number): void {
+    this.db.prepare('UPDATE jobs SET endCode = ? WHERE number = ?').run(code, number);
+  }
+
+  private nextNumber(): string {
+    for (;;) {
+      this.lastNumber = (this.lastNumber % LAST_JOB_NUMBER) + 1;
+      const number = String(this.lastNumber).padStart(6, '0');
+      if (!this.find(number)) return number;
+    }
+  }
+
+  private purge(): void {
+    const expired = this.db
+      .prepare<[number], string>(
+        'SELECT number FROM jobs WHERE endCode IS NOT NULL ORDER BY sequence DESC LIMIT -1 OFFSET ?',
+      )
+      .pluck()
+      .all(LIMITS.retainedJobs);
+    for (const number of expired) {
+      for (const hook of this.purgeHooks) hook(number);
+      this.estate.logs.deleteAll(number);
+      this.estate.spool.deleteAll(number);
+      this.db.prepare('DELETE FROM jobs WHERE number = ?').run(number);
+    }
+  }
+}

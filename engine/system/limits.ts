@@ -1,0 +1,17 @@
+// What one job may produce and what an estate keeps. docs/jobs.md states these.
+
+export const LIMITS = {
+  jobLogMessages: 100_000,
+  jobLogCharacters: 16_000_000,
+  displayLines: 100_000,
+  displayCharacters: 16_000_000,
+  spoolCharacters: 200_000_000,
+  spooledFiles: 9_999,
+  activeJobs: 2_000,
+  /** Ended jobs, each with its log, spooled files and run records. */
+  retainedJobs: 1_000,
+  /** On a named message queue, beyond which the oldest are dropped. */
+  queuedMessages: 10_000,
+  /** A caller's context ends after this long without a call. */
+  contextIdleMs: 30 * 60_000,
+};

@@ -1,0 +1,10 @@
+const OBJECT_NAME = /^[A-Z$#@][A-Z0-9$#@_.]{0,9}$/;
+
+export function isObjectName(text: string): boolean {
+  return OBJECT_NAME.test(text);
+}
+
+/** `pattern` is a name, or a generic name such as `ACC*`. */
+export function matchesName(pattern: string, name: string): boolean {
+  return pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern;
+}
