@@ -23,7 +23,9 @@ for (const name of Object.hasOwn(SUBCOMMANDS, wanted) ? [wanted] : Object.keys(S
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof Refusal)) throw error;
-  console.error(`stillframe: ${error.message} (${error.code})`);
+  if (error instanceof Refusal) console.error(`stillframe: ${error.message} (${error.code})`);
+  // The operating system's own words name the cause and the path. Anything else is a bug, and keeps its stack.
+  else if (error instanceof Error && 'syscall' in error) console.error(`stillframe: ${error.message}`);
+  else throw error;
   process.exitCode ||= 1;
 }

@@ -1,6 +1,6 @@
 // `npm run build`.
 
-import { fileURLToPath } from 'node:url';
 import { bundle } from './bundle.ts';
+import { ROOT } from './root.ts';
 
-await bundle(fileURLToPath(new URL('../..', import.meta.url)));
+await bundle(ROOT);

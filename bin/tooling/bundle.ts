@@ -1,7 +1,7 @@
 // Bundles the entry points into dist/. A bundle starts in about half the time of the same modules loaded one by one.
 
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 
@@ -43,8 +43,6 @@ export async function bundle(root: string): Promise<void> {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
   await Promise.all([
     build({ ...options, entryPoints: ['bin/cli.ts'], splitting: true }),
-    ...['bin/estate-process.ts', 'bin/bridge.ts']
-      .filter((entry) => existsSync(join(root, entry)))
-      .map((entry) => build({ ...options, entryPoints: [entry] })),
+    build({ ...options, entryPoints: ['bin/estate-process.ts', 'bin/bridge.ts'] }),
   ]);
 }

@@ -1,0 +1,30 @@
+// `npm run docs`: writes the tool reference and one contract snapshot for each route, so that a change to what
+// users program against shows in a diff. With --check it only says what is stale.
+
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeTool } from '../../mcp/catalog.ts';
+import { ROUTES } from '../../routes/registry.ts';
+import { ROOT } from './root.ts';
+import { toolReference } from './tool-reference.ts';
+
+const CONTRACTS = 'test/contracts';
+
+const wanted = new Map([['docs/tools.md', toolReference(ROUTES)]]);
+for (const route of ROUTES) {
+  const contract = { mcp: route.mcp, toolset: route.toolset, core: route.core ?? false, ...describeTool(route) };
+  wanted.set(`${CONTRACTS}/${route.name}.json`, `${JSON.stringify(contract, null, 2)}\n`);
+}
+
+mkdirSync(join(ROOT, CONTRACTS), { recursive: true });
+const present = readdirSync(join(ROOT, CONTRACTS)).map((name) => `${CONTRACTS}/${name}`);
+for (const name of new Set([...wanted.keys(), ...present])) {
+  const path = join(ROOT, name);
+  const text = wanted.get(name);
+  if (existsSync(path) && readFileSync(path, 'utf8') === text) continue;
+  if (process.argv.includes('--check')) {
+    console.error(`${name} is stale. Run: npm run docs`);
+    process.exitCode = 1;
+  } else if (text === undefined) rmSync(path);
+  else writeFileSync(path, text);
+}

@@ -1,0 +1,102 @@
+// How many calls the doors serve, and how long a call waits while another job loops.
+
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { Agent, request } from 'node:http';
+import { startServer, type TestServer } from '../support/server.ts';
+
+const CONNECTIONS = 16;
+const SECONDS = 2;
+const agent = new Agent({ keepAlive: true });
+
+interface Message {
+  path: string;
+  headers?: Record<string, string>;
+  body: object;
+}
+
+function toolCall(era: 2025 | 2026): Message {
+  const version = era === 2025 ? '2025-11-25' : '2026-07-28';
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': version,
+    'io.modelcontextprotocol/clientCapabilities': {},
+  };
+  const params = { name: 'whoami', arguments: {}, ...(era === 2026 && { _meta }) };
+  return {
+    path: '/mcp',
+    headers: { 'mcp-protocol-version': version, 'mcp-method': 'tools/call', 'mcp-name': 'whoami' },
+    body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params },
+  };
+}
+
+/** Gives a function that makes the call and fails unless the reply holds `expected`. */
+function caller(url: string, token: string, { path, headers, body }: Message, expected = 'QSECOFR') {
+  const payload = JSON.stringify(body);
+  const standard = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+  const { hostname, port } = new URL(url);
+  const options = {
+    hostname,
+    port,
+    path,
+    agent,
+    method: 'POST',
+    headers: { ...standard, ...headers, authorization: `Bearer ${token}` },
+  };
+  return () =>
+    new Promise<void>((resolve, reject) => {
+      request(options, (incoming) => {
+        let reply = '';
+        incoming.on('data', (chunk) => {
+          reply += chunk;
+        });
+        incoming.on('end', () => (reply.includes(expected) ? resolve() : reject(new Error(reply))));
+      })
+        .on('error', reject)
+        .end(payload);
+    });
+}
+
+/** The milliseconds of each call made in `SECONDS`. */
+async function sample(call: () => Promise<void>, connections: number) {
+  const times: number[] = [];
+  const end = performance.now() + SECONDS * 1000;
+  const work = async () => {
+    for (let started = performance.now(); started < end; started = performance.now()) {
+      await call();
+      times.push(performance.now() - started);
+    }
+  };
+  await Promise.all(Array.from({ length: connections }, work));
+  return times;
+}
+
+async function callsASecond(call: () => Promise<void>) {
+  await sample(call, CONNECTIONS);
+  return Math.round((await sample(call, CONNECTIONS)).length / SECONDS);
+}
+
+async function throughput({ url, token }: TestServer) {
+  const peer = fork(new URL('sdk-server.ts', import.meta.url));
+  try {
+    const [peerUrl] = await once(peer, 'message');
+    for (const era of [2025, 2026] as const) {
+      const ours = await callsASecond(caller(url, token, toolCall(era)));
+      const theirs = await callsASecond(caller(peerUrl, token, toolCall(era)));
+      console.log(
+        `POST /mcp, ${era}: ${ours} calls/s, SDK per-request server ${theirs}, ratio ${(ours / theirs).toFixed(1)}`,
+      );
+    }
+  } finally {
+    peer.kill();
+  }
+  console.log(`REST: ${await callsASecond(caller(url, token, { path: '/api/call/whoami', body: {} }))} calls/s`);
+}
+
+export async function benchmarkCalls() {
+  const server = await startServer();
+  try {
+    await throughput(server);
+  } finally {
+    await server.stop();
+  }
+}

@@ -1,0 +1,124 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, onTestFinished, test } from 'vitest';
+import { ROOT } from '../../bin/tooling/root.ts';
+import { EngineClient } from '../../mcp/bridge/engine-client.ts';
+import { connectBridge } from '../support/mcp-clients.ts';
+import { finished, isAlive, launch, type Settings, scratchFolder, startServer } from '../support/server.ts';
+
+const announced = (data: string) => JSON.parse(readFileSync(join(data, 'server.json'), 'utf8'));
+const bridge = (env: Settings) => launch([], env, { script: 'stillframe-mcp.mjs' });
+
+/** A bridge leaves the engine that it started running. */
+function stopEngineAfterwards(data: string) {
+  onTestFinished(async () => {
+    if (!existsSync(join(data, 'server.json'))) return;
+    const { pid } = announced(data);
+    process.kill(pid);
+    await expect.poll(() => isAlive(pid)).toBe(false);
+  });
+}
+
+test('bridges with no settings, started together, share one engine that outlasts them', async () => {
+  const HOME = scratchFolder();
+  const data = join(HOME, '.stillframe');
+  stopEngineAfterwards(data);
+  const bridges = await Promise.all(([2025, 2026, 2025] as const).map((era) => connectBridge(era, { HOME })));
+  for (const mcp of bridges) {
+    expect(await mcp.call('whoami')).toEqual({ user: 'QSECOFR', credential: 'local', ceiling: '*ALL' });
+    await mcp.close();
+  }
+  const { url } = announced(data);
+  expect((await fetch(`${url}/health`)).status).toBe(200);
+  expect(readFileSync(join(data, 'server.log'), 'utf8').match(/is serving/g)).toHaveLength(1);
+});
+
+test('a bridge joins a running server, and starts another and logs on again when that one is killed', async () => {
+  const data = scratchFolder();
+  const server = await startServer({ data, env: { SF_ADMIN_PASSWORD: 'chosen' } });
+  stopEngineAfterwards(data);
+  const mcp = await connectBridge(2025, { SF_DATA: data, SF_USER: 'QSECOFR', SF_PASSWORD: 'chosen' });
+  const before = await mcp.call('whoami');
+  expect(announced(data).pid).toBe(server.pid);
+  await server.stop('SIGKILL');
+  const after = await mcp.call('whoami');
+  expect(after.credential).toMatch(/^token:/);
+  expect(after.credential).not.toBe(before.credential);
+  await mcp.close();
+});
+
+test('after a 401 the client logs on again, once', async () => {
+  const seen = [];
+  const server = createServer((request, response) => {
+    seen.push(`${request.url} ${request.headers.authorization}`);
+    const isLogon = request.url === '/api/logon';
+    response.writeHead(isLogon ? 200 : 401);
+    response.end(
+      JSON.stringify(isLogon ? { token: seen.length } : { error: { code: 'unauthenticated', message: 'No.' } }),
+    );
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  const settings = { SF_URL: `http://127.0.0.1:${server.address().port}/`, SF_USER: 'A', SF_PASSWORD: 'B' };
+  await expect(new EngineClient(settings, '').request({ method: 'GET', path: '/x' })).rejects.toThrow('No.');
+  expect(seen).toEqual(['/api/logon undefined', '/x Bearer 1', '/api/logon undefined', '/x Bearer 3']);
+});
+
+test('when the engine cannot start, every id is answered, stdout holds nothing else, and the end of stdin ends it', async () => {
+  const data = scratchFolder();
+  writeFileSync(join(data, 'estate.db'), 'This is not a database. '.repeat(100));
+  const child = bridge({ SF_DATA: data });
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  async function ask(id: number, method: string, params: object) {
+    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+    return JSON.parse((await lines.next()).value);
+  }
+  const hello = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'test', version: '0' } };
+  const why = expect.stringContaining(join(data, 'server.log'));
+  expect(await ask(1, 'initialize', hello)).toMatchObject({ id: 1, result: { protocolVersion: '2025-11-25' } });
+  expect(await ask(2, 'tools/list', {})).toMatchObject({ id: 2, error: { message: why } });
+  expect(await ask(3, 'tools/call', { name: 'whoami' })).toMatchObject({
+    id: 3,
+    result: { isError: true, content: [{ text: why }] },
+  });
+  child.stdin.end();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect((await lines.next()).done).toBe(true);
+});
+
+// Making a client opens no connection, so none of these addresses is ever reached.
+test.each([
+  [{ SF_URL: 'http://far.invalid', SF_TOKEN: 'A' }, 'SF_ALLOW_HTTP=1'],
+  [{ SF_URL: 'http://127.0.0.1.far.invalid', SF_TOKEN: 'A' }, 'SF_ALLOW_HTTP=1'],
+  [{ SF_URL: 'localhost:5250', SF_TOKEN: 'A' }, "the server's address"],
+  [{ SF_URL: 'https://far.invalid' }, 'needs SF_TOKEN'],
+  [{ SF_USER: 'A' }, 'must be set together'],
+  [{ SF_TOKEN: 'A', SF_USER: 'A', SF_PASSWORD: 'B' }, 'not both'],
+])('the settings %j are refused', (settings, words) => {
+  expect(() => new EngineClient(settings, '')).toThrow(words);
+});
+
+test('plain HTTP beyond loopback can be allowed', () => {
+  expect(() => new EngineClient({ SF_URL: 'http://far.invalid', SF_TOKEN: 'A', SF_ALLOW_HTTP: '1' }, '')).not.toThrow();
+});
+
+test('a bad setting ends the bridge with a line on stderr', async () => {
+  expect(await finished(bridge({ SF_DATA: scratchFolder(), SF_USER: 'A' }))).toEqual({
+    status: 1,
+    stdout: '',
+    stderr: 'stillframe-mcp: SF_USER and SF_PASSWORD must be set together.\n',
+  });
+});
+
+test("the bridge's bundle holds neither the registry nor the engine", () => {
+  // The bundler heads each module with its path.
+  const modules = readFileSync(join(ROOT, 'dist/bridge.mjs'), 'utf8').match(/^\/\/ (engine|routes)\/.*/gm);
+  expect([...new Set(modules)].sort()).toEqual([
+    '// engine/system/refusal.ts',
+    '// engine/workspaces/data-folder.ts',
+    '// routes/http/limits.ts',
+  ]);
+});
