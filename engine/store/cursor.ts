@@ -26,10 +26,16 @@ export interface CursorAreas {
   record: Area;
   /** The search argument: the key fields one after another, each in its own type. */
   key: Area;
-  /** One byte for each field, x'F1' where it is null and x'F0' where not. Absent: nulls read as defaults. */
+  /**
+   * One byte for each field, x'F1' where it is null and x'F0' where not. Absent: nulls read as defaults.
+   * It is left alone where the format has no null-capable field.
+   */
   nulls?: Area;
+  /** The size of `record`, where it may differ from the file's. Records are then cut, or padded with blanks. */
+  recordLength?: number;
 }
 
+/** A record that cannot be mapped or stored, such as one with a bad date, throws Fault CPF5029. */
 export interface RecordCursor {
   /** The record last read or written. */
   readonly rrn: number;

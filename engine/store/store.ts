@@ -1,14 +1,26 @@
 // An estate's one SQLite connection. It is always inside a transaction, which only `checkpoint` ends.
 
 import Database from 'better-sqlite3';
+import { DEFAULT_CACHE_BYTES, RecordCache } from './cache.ts';
+import { RecordCatalog } from './catalog.ts';
 import { checkFormat, stampFormat } from './schema.ts';
+import { WriteAheadLog } from './write-ahead-log.ts';
+
+/** Blocks are read and written about twice as fast as with SQLite's usual 4 KiB. */
+const PAGE_SIZE = 16 * 1024;
+
+/** About three milliseconds. It is counted and not timed, so that runs repeat exactly. */
+const WRITE_BEHIND_EFFORT = 16_000;
 
 export class Store {
   readonly db: Database.Database;
+  readonly records: RecordCatalog;
+  private readonly cache: RecordCache;
+  private readonly log: WriteAheadLog;
   private readonly flushHooks: (() => void)[] = [];
 
   /** `path` may be `:memory:`. */
-  constructor(path: string) {
+  constructor(path: string, cacheBytes = DEFAULT_CACHE_BYTES) {
     this.db = new Database(path);
     try {
       checkFormat(this.db);
@@ -16,9 +28,12 @@ export class Store {
       this.db.close();
       throw error;
     }
-    this.db.pragma('journal_mode = WAL');
+    this.db.pragma(`page_size = ${PAGE_SIZE}`);
+    this.log = new WriteAheadLog(this.db);
     this.db.exec('BEGIN');
     stampFormat(this.db);
+    this.cache = new RecordCache(cacheBytes);
+    this.records = new RecordCatalog(this.db, this.cache);
   }
 
   /** `flush` is called before each commit, to write what its layer holds in memory. */
@@ -27,22 +42,43 @@ export class Store {
   }
 
   /**
-   * Writes a few milliseconds' worth of dirty records, and tells whether any remain. A scheduler calls this
-   * between requests until it gives false, so that the `checkpoint` that follows is short.
+   * Does a few milliseconds of the work of the next checkpoint, and tells whether any remains. A scheduler calls it
+   * between requests, in place of running jobs, until it gives false. The `checkpoint` that follows is then short.
    */
   writeBehind(): boolean {
-    return false;
+    if (this.cache.writeBack(WRITE_BEHIND_EFFORT)) return true;
+    if (!this.log.lagging) return false;
+    this.log.pause();
+    this.checkpoint();
+    return this.log.lagging;
   }
 
-  /** Makes everything durable. Call it only between whole record operations. */
+  /** Brings the tables up to date with the cache, without committing. */
+  flushRecords(): void {
+    this.cache.writeBack(Number.POSITIVE_INFINITY);
+    this.records.save();
+  }
+
+  /** Commits everything. Call it only between whole record operations. */
   checkpoint(): void {
-    for (const flush of this.flushHooks) flush();
-    this.db.exec('COMMIT; BEGIN');
+    this.commit();
+    try {
+      this.log.committed();
+    } finally {
+      this.db.exec('BEGIN');
+    }
   }
 
   close(): void {
     if (!this.db.open) return;
-    this.checkpoint();
+    this.commit();
+    this.log.finish();
     this.db.close();
+  }
+
+  private commit(): void {
+    for (const flush of this.flushHooks) flush();
+    this.flushRecords();
+    this.db.exec('COMMIT');
   }
 }

@@ -1,0 +1,94 @@
+// The bounded cache of record blocks and key leaves that all jobs of an estate share. Changes are written behind.
+
+export const DEFAULT_CACHE_BYTES = 128 * 1024 * 1024;
+
+/** The objects around a page's bytes. */
+export const PAGE_OVERHEAD = 512;
+
+export interface Page {
+  /** Bytes of memory. Change it only through `resize`. */
+  size: number;
+  /** Set on every use, and cleared as the clock hand passes. */
+  used: boolean;
+  dirty: boolean;
+  /** Writes the changes to SQLite, and tells how many rows that took. */
+  writeBack(): number;
+  /** Takes the clean page out of its owner. */
+  evicted(): void;
+}
+
+/** The effort of writing a page is counted in rows: its own, one for every so many bytes, and this many more. */
+const PAGE_EFFORT = 64;
+const BYTES_PER_EFFORT = 128;
+
+export class RecordCache {
+  private bytes = 0;
+  private readonly pages = new Set<Page>();
+  private readonly dirtyPages = new Set<Page>();
+  private hand = this.pages.values();
+
+  constructor(readonly capacity: number) {}
+
+  /** Whether a new page would soon cost an old one. */
+  get crowded(): boolean {
+    return this.bytes > this.capacity * 0.875;
+  }
+
+  /** Other pages may be evicted, never this one. */
+  admit(page: Page): void {
+    this.pages.add(page);
+    this.bytes += page.size;
+    this.trim(page);
+  }
+
+  /** Other pages may be evicted, never this one. */
+  resize(page: Page, size: number): void {
+    this.bytes += size - page.size;
+    page.size = size;
+    this.trim(page);
+  }
+
+  markDirty(page: Page): void {
+    if (page.dirty) return;
+    page.dirty = true;
+    this.dirtyPages.add(page);
+  }
+
+  /** Gives the effort that it took. */
+  clean(page: Page): number {
+    if (!page.dirty) return 0;
+    const effort = PAGE_EFFORT + page.size / BYTES_PER_EFFORT + page.writeBack();
+    page.dirty = false;
+    this.dirtyPages.delete(page);
+    return effort;
+  }
+
+  /** Drops a page with any changes that it holds. */
+  forget(page: Page): void {
+    if (this.pages.delete(page)) this.bytes -= page.size;
+    this.dirtyPages.delete(page);
+  }
+
+  /** Writes the oldest changes until `effort` is spent. Tells whether any remain. */
+  writeBack(effort: number): boolean {
+    let left = effort;
+    for (const page of this.dirtyPages) {
+      if (left <= 0) return true;
+      left -= this.clean(page);
+    }
+    return false;
+  }
+
+  private trim(kept: Page): void {
+    while (this.bytes > this.capacity && this.pages.size > 1) {
+      const { value: page } = this.hand.next();
+      if (!page) this.hand = this.pages.values();
+      else if (page.used || page === kept) page.used = false;
+      else {
+        this.clean(page);
+        this.forget(page);
+        page.evicted();
+      }
+    }
+  }
+}

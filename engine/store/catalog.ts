@@ -1,0 +1,175 @@
+// Which record sets and access paths exist, and which attached file holds the tables of each.
+
+import type { Database, Statement } from 'better-sqlite3';
+import { AccessPath } from './access-path.ts';
+import type { RecordCache } from './cache.ts';
+import { KeyIndex } from './key-index.ts';
+import { type PathDefinition, PathKeys } from './path-keys.ts';
+import { RecordBlocks } from './record-blocks.ts';
+import { RecordMapping } from './record-mapping.ts';
+import { RecordSet } from './record-set.ts';
+import { type Layout, rowLength } from './rows.ts';
+import { createOrdinals, KeyTable, RecordTable } from './tables.ts';
+
+const TABLES = `
+  CREATE TABLE IF NOT EXISTS record_sets (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    file TEXT NOT NULL DEFAULT 'main',
+    layout TEXT NOT NULL,
+    highest INTEGER NOT NULL DEFAULT 0,
+    live INTEGER NOT NULL DEFAULT 0,
+    changes INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE TABLE IF NOT EXISTS access_paths (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    record_set INTEGER NOT NULL,
+    definition TEXT NOT NULL
+  );
+  CREATE INDEX IF NOT EXISTS access_paths_by_set ON access_paths (record_set)`;
+
+interface SetRow {
+  file: string;
+  layout: string;
+  highest: number;
+  live: number;
+  changes: number;
+}
+
+/** Records that a long task handles between two chances for other work. */
+export const RECORDS_PER_STEP = 1000;
+
+export class RecordCatalog {
+  private readonly opened = new Map<number, RecordSet>();
+  private readonly unsaved = new Set<RecordSet>();
+  private readonly saveCounts: Statement;
+
+  constructor(
+    private readonly db: Database,
+    private readonly cache: RecordCache,
+  ) {
+    db.exec(TABLES);
+    createOrdinals(db);
+    this.saveCounts = db.prepare('UPDATE record_sets SET highest = ?, live = ?, changes = ? WHERE id = ?');
+  }
+
+  create({ length, fields }: Layout): RecordSet {
+    const inserted = this.db
+      .prepare('INSERT INTO record_sets (layout) VALUES (?)')
+      .run(JSON.stringify({ length, fields }));
+    const records = this.get(Number(inserted.lastInsertRowid));
+    records.blocks.table.create();
+    return records;
+  }
+
+  /** There is one object for each set, so every user sees every change at once. */
+  get(id: number): RecordSet {
+    let records = this.opened.get(id);
+    if (records) return records;
+    const row = this.db.prepare<[number], SetRow>('SELECT * FROM record_sets WHERE id = ?').get(id);
+    if (!row) throw new Error(`Record set ${id} does not exist.`);
+    const layout: Layout = JSON.parse(row.layout);
+    const table = new RecordTable(this.db, row.file, id, layout);
+    const blocks = new RecordBlocks(this.cache, table, rowLength(layout), row.highest);
+    const counts = { live: row.live, changes: row.changes };
+    records = new RecordSet(id, row.file, layout, blocks, counts, (changed) => this.unsaved.add(changed));
+    const paths = this.db.prepare<[number], { id: number; definition: string }>(
+      'SELECT id, definition FROM access_paths WHERE record_set = ? ORDER BY id',
+    );
+    for (const path of paths.all(id)) {
+      const definition: PathDefinition = JSON.parse(path.definition);
+      this.attachPath(records, path.id, definition, new PathKeys(layout, definition));
+    }
+    this.opened.set(id, records);
+    return records;
+  }
+
+  drop(records: RecordSet): void {
+    records.release();
+    for (const path of [...records.paths]) this.dropPath(records, path);
+    records.blocks.table.drop();
+    this.db.prepare('DELETE FROM record_sets WHERE id = ?').run(records.id);
+    this.opened.delete(records.id);
+    this.unsaved.delete(records);
+  }
+
+  /** Adds a path with no entries, which is right only for an empty set. Throws BadDescription. */
+  addPath(records: RecordSet, definition: PathDefinition): AccessPath {
+    const keys = checkedKeys(records.layout, definition);
+    const inserted = this.db
+      .prepare('INSERT INTO access_paths (record_set, definition) VALUES (?, ?)')
+      .run(records.id, JSON.stringify(definition));
+    const path = this.attachPath(records, Number(inserted.lastInsertRowid), definition, keys);
+    path.index?.table.create();
+    return path;
+  }
+
+  /**
+   * Adds a path over the records that there are, pausing often. Others may change them meanwhile.
+   * Gives undefined, and leaves nothing behind, if the path is unique and the records are not.
+   */
+  *buildPath(records: RecordSet, definition: PathDefinition): Generator<undefined, AccessPath | undefined, unknown> {
+    const path = this.addPath(records, definition);
+    if (!path.index) return path;
+    const { blocks } = records;
+    path.builtTo = 0;
+    records.users++;
+    try {
+      for (let rrn = blocks.following(1), done = 1; rrn > 0; rrn = blocks.following(rrn + 1), done++) {
+        path.builtTo = rrn;
+        if (!path.prepare(rrn, undefined, blocks.row(rrn))) return undefined;
+        path.apply();
+        if (done % RECORDS_PER_STEP === 0) yield;
+      }
+      path.builtTo = Number.POSITIVE_INFINITY;
+      return path;
+    } finally {
+      records.users--;
+      if (Number.isFinite(path.builtTo)) this.dropPath(records, path);
+    }
+  }
+
+  dropPath(records: RecordSet, path: AccessPath): void {
+    path.index?.discard();
+    path.index?.table.drop();
+    records.paths.splice(records.paths.indexOf(path), 1);
+    this.db.prepare('DELETE FROM access_paths WHERE id = ?').run(path.id);
+  }
+
+  /** Drops what a crash left half made: every set and path but those that `pathsSql` selects, and their sets. */
+  keepOnly(pathsSql: string): void {
+    const unwanted = this.db.prepare<[], { id: number; record_set: number }>(
+      `SELECT id, record_set FROM access_paths WHERE id NOT IN (${pathsSql})`,
+    );
+    for (const { id, record_set } of unwanted.all()) {
+      const records = this.get(record_set);
+      for (const path of records.paths.filter((candidate) => candidate.id === id)) this.dropPath(records, path);
+    }
+    const bare = this.db.prepare<[], number>(
+      'SELECT id FROM record_sets WHERE id NOT IN (SELECT record_set FROM access_paths)',
+    );
+    for (const id of bare.pluck().all()) this.drop(this.get(id));
+  }
+
+  /** Brings the catalog's counts up to date. */
+  save(): void {
+    for (const records of this.unsaved) {
+      this.saveCounts.run(records.blocks.highest, records.counts.live, records.counts.changes, records.id);
+      records.unsaved = false;
+    }
+    this.unsaved.clear();
+  }
+
+  private attachPath(records: RecordSet, id: number, definition: PathDefinition, keys: PathKeys): AccessPath {
+    const table = new KeyTable(this.db, records.file, id, keys.entryLength);
+    const index = definition.keys.length > 0 ? new KeyIndex(this.cache, table) : undefined;
+    const path = new AccessPath(id, definition, keys, index);
+    records.paths.push(path);
+    return path;
+  }
+}
+
+/** Throws BadDescription if any part of the path cannot be built over the layout. */
+export function checkedKeys(layout: Layout, definition: PathDefinition): PathKeys {
+  if (definition.record) new RecordMapping(layout, definition.record);
+  return new PathKeys(layout, definition);
+}

@@ -1,0 +1,207 @@
+// An ordered set of entries of one length, kept in SQLite and cached as leaves. Leaves and gaps tile the whole range.
+
+import type { RecordCache } from './cache.ts';
+import { Leaf, type LeafOwner } from './key-leaf.ts';
+import { LEAST_PAGES } from './record-blocks.ts';
+import { compareBytes } from './rows.ts';
+import { type KeyTable, MAX_BATCH } from './tables.ts';
+
+const LEAF_BYTES = 8 * 1024;
+const LEAST_LEAF_ENTRIES = 4;
+
+export class KeyIndex implements LeafOwner {
+  /** Goes up whenever a leaf and a place in it may have come to mean another entry. */
+  version = 0;
+  /** No entry is as low as `bottom` or as high as `top`, since each ends in a record number. */
+  readonly bottom: Buffer;
+  readonly top: Buffer;
+  readonly entryLength: number;
+  private readonly leafEntries: number;
+  private leaves: Leaf[] = [];
+  private recent: Leaf | undefined;
+
+  constructor(
+    private readonly cache: RecordCache,
+    readonly table: KeyTable,
+  ) {
+    this.entryLength = table.entryLength;
+    this.bottom = Buffer.alloc(this.entryLength);
+    this.top = Buffer.alloc(this.entryLength, 0xff);
+    const entries = Math.floor(Math.min(LEAF_BYTES, cache.capacity / LEAST_PAGES) / this.entryLength);
+    this.leafEntries = Math.max(LEAST_LEAF_ENTRIES, Math.min(MAX_BATCH, entries));
+    this.discard();
+  }
+
+  /** The leaf that `entry` is in or would be in. */
+  leafOf(entry: Buffer): Leaf {
+    if (this.recent?.covers(entry)) return this.recent;
+    this.recent = this.loadedAt(this.slotOf(entry), entry);
+    return this.recent;
+  }
+
+  leafAfter(leaf: Leaf): Leaf | undefined {
+    return leaf.high === this.top ? undefined : this.loadedAt(this.slotOf(leaf.high), leaf.high);
+  }
+
+  leafBefore(leaf: Leaf): Leaf | undefined {
+    return leaf.low === this.bottom ? undefined : this.loadedAt(this.slotOf(leaf.low) - 1, leaf.low);
+  }
+
+  insert(entry: Buffer): void {
+    let leaf = this.leafOf(entry);
+    if (leaf.count === this.leafEntries) leaf = this.split(leaf, entry);
+    this.changing(leaf).insert(leaf.search(entry), entry);
+  }
+
+  /** The entry must be there. */
+  remove(entry: Buffer): void {
+    const leaf = this.leafOf(entry);
+    this.changing(leaf).remove(leaf.search(entry));
+    if (leaf.count > 0 || this.leaves.length === 1) return;
+    // A neighbour takes the range over, so that no search has to cross a run of empty leaves.
+    this.cache.clean(leaf);
+    this.cache.forget(leaf);
+    const slot = this.slotOf(leaf.low);
+    if (slot > 0) this.leaves[slot - 1].high = leaf.high;
+    else this.leaves[1].low = leaf.low;
+    this.replace(slot, 1, []);
+  }
+
+  /** Forgets every cached entry, written or not. */
+  discard(): void {
+    for (const leaf of this.leaves) this.cache.forget(leaf);
+    this.replace(0, this.leaves.length, [new Leaf(this, this.bottom, this.top)]);
+  }
+
+  evicted(leaf: Leaf): void {
+    const { leaves } = this;
+    let first = this.slotOf(leaf.low);
+    let last = first;
+    while (first > 0 && !leaves[first - 1].loaded) first--;
+    while (last + 1 < leaves.length && !leaves[last + 1].loaded) last++;
+    this.replace(first, last - first + 1, [new Leaf(this, leaves[first].low, leaves[last].high)]);
+  }
+
+  private replace(slot: number, count: number, leaves: Leaf[]): void {
+    this.leaves.splice(slot, count, ...leaves);
+    this.recent = undefined;
+    this.version++;
+  }
+
+  private changing(leaf: Leaf): Leaf {
+    this.version++;
+    leaf.used = true;
+    if (!leaf.dirty) {
+      this.cache.markDirty(leaf);
+      this.cache.resize(leaf, leaf.beginChanges(this.leafEntries));
+    }
+    return leaf;
+  }
+
+  /** The last leaf or gap that starts at or below `entry`. */
+  private slotOf(entry: Buffer): number {
+    const { leaves, entryLength } = this;
+    let low = 0;
+    let high = leaves.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (compareBytes(leaves[middle].low, 0, entry, 0, entryLength) <= 0) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  private loadedAt(slot: number, near: Buffer): Leaf {
+    const found = this.leaves[slot];
+    found.used = true;
+    return found.loaded ? found : this.load(slot, near);
+  }
+
+  /** Turns the part of a gap around `near` into a leaf. */
+  private load(slot: number, near: Buffer): Leaf {
+    const { table, leafEntries, entryLength } = this;
+    const gap = this.leaves[slot];
+    const start = near === gap.low ? undefined : table.entryBefore(gap.low, near, leafEntries >> 1);
+    const low = start && !start.equals(gap.low) ? start : gap.low;
+    // One entry more than the leaf takes is where the rest of the gap starts.
+    const entries = table.entries(low, gap.high, leafEntries + 1) ?? Buffer.alloc(0);
+    const end = leafEntries * entryLength;
+    const high = entries.length > end ? boundAt(entries, end, entryLength) : gap.high;
+    const leaf = new Leaf(this, low, high, entries.subarray(0, end));
+    const before = low === gap.low ? [] : [new Leaf(this, gap.low, low)];
+    const after = high === gap.high ? [] : [new Leaf(this, high, gap.high)];
+    this.leaves.splice(slot, 1, ...before, leaf, ...after);
+    this.cache.admit(leaf);
+    return leaf;
+  }
+
+  /** Makes room for `entry` in a full leaf, and gives the leaf that it now belongs in. */
+  private split(leaf: Leaf, entry: Buffer): Leaf {
+    const { entryLength } = this;
+    this.cache.clean(leaf);
+    // An entry past the end starts a new leaf, so that loading in key order leaves full ones behind.
+    const kept = leaf.search(entry) === leaf.count ? leaf.count : leaf.count >> 1;
+    const moved = Buffer.from(leaf.entries.subarray(kept * entryLength, leaf.count * entryLength));
+    const upper = new Leaf(this, boundAt(moved.length > 0 ? moved : entry, 0, entryLength), leaf.high, moved);
+    this.replace(this.slotOf(leaf.low) + 1, 0, [upper]);
+    leaf.high = upper.low;
+    leaf.count = kept;
+    this.cache.admit(upper);
+    return this.leafOf(entry);
+  }
+}
+
+/** A copy with memory of its own: a slice would keep a whole evicted leaf alive. */
+function boundAt(entries: Buffer, offset: number, length: number): Buffer {
+  const bound = Buffer.alloc(length);
+  entries.copy(bound, 0, offset, offset + length);
+  return bound;
+}
+
+/** A place in an index. It is good only while the index keeps the version that it had. */
+export class IndexPlace {
+  leaf: Leaf | undefined = undefined;
+  place = 0;
+
+  constructor(private readonly index: KeyIndex) {}
+
+  /** Goes to the first entry that is not below `entry`, if there is one. */
+  seek(entry: Buffer): boolean {
+    const leaf = this.index.leafOf(entry);
+    return this.forwardFrom(leaf, leaf.search(entry));
+  }
+
+  /** Goes to the last entry that is below `entry`, if there is one. */
+  seekBefore(entry: Buffer): boolean {
+    const leaf = this.index.leafOf(entry);
+    return this.backwardFrom(leaf, leaf.search(entry) - 1);
+  }
+
+  forwardFrom(start: Leaf, place: number): boolean {
+    this.leaf = start;
+    this.place = place;
+    while (this.leaf && this.place >= this.leaf.count) {
+      this.leaf = this.index.leafAfter(this.leaf);
+      this.place = 0;
+    }
+    return this.leaf !== undefined;
+  }
+
+  backwardFrom(start: Leaf, place: number): boolean {
+    this.leaf = start;
+    this.place = place;
+    while (this.leaf && this.place < 0) {
+      this.leaf = this.index.leafBefore(this.leaf);
+      this.place = (this.leaf?.count ?? 0) - 1;
+    }
+    return this.leaf !== undefined;
+  }
+
+  /** Whether the entry here starts with the same `length` bytes as `entry`. */
+  startsWith(entry: Buffer, length: number): boolean {
+    const { leaf } = this;
+    return (
+      leaf !== undefined && compareBytes(leaf.entries, this.place * this.index.entryLength, entry, 0, length) === 0
+    );
+  }
+}

@@ -1,0 +1,112 @@
+// A stretch of an access path in memory: every entry from `low` up to, but not including, `high`.
+
+import { PAGE_OVERHEAD, type Page } from './cache.ts';
+import { compareBytes, copyBytes } from './rows.ts';
+import type { KeyTable } from './tables.ts';
+
+export interface LeafOwner {
+  readonly table: KeyTable;
+  evicted(leaf: Leaf): void;
+}
+
+const NO_ENTRIES = Buffer.alloc(0);
+
+export class Leaf implements Page {
+  size: number;
+  used = true;
+  dirty = false;
+  count: number;
+  /** False for a gap: a stretch whose entries are only in SQLite. */
+  readonly loaded: boolean;
+  /** In order, end to end. */
+  entries: Buffer;
+  /** While dirty: the entries as SQLite has them. Writing back is writing the difference. */
+  private stored: Buffer = NO_ENTRIES;
+  private readonly length: number;
+
+  constructor(
+    private readonly owner: LeafOwner,
+    public low: Buffer,
+    public high: Buffer,
+    entries?: Buffer,
+  ) {
+    this.length = owner.table.entryLength;
+    this.loaded = entries !== undefined;
+    this.entries = entries ?? NO_ENTRIES;
+    this.count = this.entries.length / this.length;
+    this.size = this.entries.length + PAGE_OVERHEAD;
+  }
+
+  covers(entry: Buffer): boolean {
+    return (
+      compareBytes(entry, 0, this.high, 0, this.length) < 0 && compareBytes(entry, 0, this.low, 0, this.length) >= 0
+    );
+  }
+
+  /** The place of the first entry that is not below `entry`. */
+  search(entry: Buffer): number {
+    const { entries, length } = this;
+    let low = 0;
+    let high = this.count - 1;
+    // Files are mostly loaded in key order.
+    if (high < 0 || compareBytes(entries, high * length, entry, 0, length) < 0) return this.count;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (compareBytes(entries, middle * length, entry, 0, length) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** Keeps what SQLite has, makes room for `capacity` entries, and gives the leaf's new size. */
+  beginChanges(capacity: number): number {
+    this.stored = this.entries.subarray(0, this.count * this.length);
+    this.entries = Buffer.allocUnsafeSlow(capacity * this.length);
+    this.stored.copy(this.entries);
+    return this.entries.length + this.stored.length + PAGE_OVERHEAD;
+  }
+
+  insert(place: number, entry: Buffer): void {
+    const { entries, length } = this;
+    if (place < this.count) entries.copyWithin((place + 1) * length, place * length, this.count * length);
+    copyBytes(entries, place * length, entry, 0, length);
+    this.count++;
+  }
+
+  remove(place: number): void {
+    const { entries, length } = this;
+    entries.copyWithin(place * length, (place + 1) * length, this.count * length);
+    this.count--;
+  }
+
+  writeBack(): number {
+    const current = this.entries.subarray(0, this.count * this.length);
+    const removed = difference(this.stored, current, this.length);
+    const added = difference(current, this.stored, this.length);
+    this.owner.table.delete(removed);
+    this.owner.table.insert(added);
+    this.stored = NO_ENTRIES;
+    return (removed.length + added.length) / this.length;
+  }
+
+  evicted(): void {
+    this.owner.evicted(this);
+  }
+}
+
+/** The entries of `left` that `right` lacks. Both are in order. */
+function difference(left: Buffer, right: Buffer, length: number): Buffer {
+  if (left.length === 0 || right.length === 0) return left;
+  const result = Buffer.allocUnsafe(left.length);
+  let end = 0;
+  for (let leftAt = 0, rightAt = 0; leftAt < left.length; ) {
+    const order = rightAt < right.length ? compareBytes(left, leftAt, right, rightAt, length) : -1;
+    if (order < 0) {
+      copyBytes(result, end, left, leftAt, length);
+      end += length;
+    }
+    if (order <= 0) leftAt += length;
+    if (order >= 0) rightAt += length;
+  }
+  return result.subarray(0, end);
+}

@@ -1,0 +1,90 @@
+// A row is a record as the store holds it: the image, then the null map if any field may be null.
+
+import { defaultBytes, defaultsToNull } from '../values/field-defaults.ts';
+import type { Field } from '../values/layout.ts';
+
+/** A null map has one of these for each field. */
+export const NULL_FLAG = 0xf1;
+export const NOT_NULL_FLAG = 0xf0;
+
+/** What the store needs of a record format. */
+export interface Layout {
+  length: number;
+  fields: Field[];
+}
+
+/** A place in memory. The view lets a row be copied four bytes at a time with no call into native code. */
+export class Span {
+  readonly view: DataView;
+
+  constructor(
+    readonly bytes: Buffer,
+    public offset = 0,
+  ) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+}
+
+/** Past this length, native code is quicker in spite of the cost of calling it. */
+const LONG_ROW = 400;
+
+export function copyRow(to: Span, from: Span, length: number): void {
+  const { view: target, offset: toOffset } = to;
+  const { view: source, offset: fromOffset } = from;
+  if (length > LONG_ROW) {
+    from.bytes.copy(to.bytes, toOffset, fromOffset, fromOffset + length);
+    return;
+  }
+  let at = 0;
+  for (; at + 8 <= length; at += 8) {
+    target.setInt32(toOffset + at, source.getInt32(fromOffset + at, true), true);
+    target.setInt32(toOffset + at + 4, source.getInt32(fromOffset + at + 4, true), true);
+  }
+  for (; at < length; at++) target.setUint8(toOffset + at, source.getUint8(fromOffset + at));
+}
+
+/** For keys and fields, which are too short to be worth a call into native code. */
+export function copyBytes(to: Buffer, toOffset: number, from: Buffer, fromOffset: number, length: number): void {
+  for (let index = 0; index < length; index++) to[toOffset + index] = from[fromOffset + index];
+}
+
+export function compareBytes(
+  left: Buffer,
+  leftOffset: number,
+  right: Buffer,
+  rightOffset: number,
+  length: number,
+): number {
+  for (let index = 0; index < length; index++) {
+    const difference = left[leftOffset + index] - right[rightOffset + index];
+    if (difference !== 0) return difference;
+  }
+  return 0;
+}
+
+export function nullMapLength(layout: Layout): number {
+  return layout.fields.some((field) => field.nullable) ? layout.fields.length : 0;
+}
+
+export function rowLength(layout: Layout): number {
+  return layout.length + nullMapLength(layout);
+}
+
+/** Where in a row the flag of a field is, or -1 if the field cannot be null. */
+export function nullFlagOffset(layout: Layout, field: Field): number {
+  return field.nullable ? layout.length + layout.fields.indexOf(field) : -1;
+}
+
+export function isNullAt(row: Span, flagOffset: number): boolean {
+  return flagOffset >= 0 && row.bytes[row.offset + flagOffset] === NULL_FLAG;
+}
+
+/** A row in which every field has its default. */
+export function defaultRow(layout: Layout): Span {
+  const bytes = Buffer.alloc(rowLength(layout)).fill(NOT_NULL_FLAG, layout.length);
+  for (const field of layout.fields) {
+    defaultBytes(field).copy(bytes, field.offset);
+    if (defaultsToNull(field)) bytes[nullFlagOffset(layout, field)] = NULL_FLAG;
+  }
+  return new Span(bytes);
+}

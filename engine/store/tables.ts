@@ -1,0 +1,159 @@
+// The SQL behind records and keys. Rows cross into SQLite as one blob a block, because the cost is in the calls.
+
+import type { Database, Statement } from 'better-sqlite3';
+import { type Layout, nullMapLength, rowLength } from './rows.ts';
+
+/** The most rows that one blob holds: `ordinals` counts that far. */
+export const MAX_BATCH = 1024;
+
+/** What a block knows of each of its record numbers. The last two are still to be written. */
+export const RowState = { absent: 0, stored: 1, changed: 2, deleted: 3 } as const;
+
+export function createOrdinals(db: Database): void {
+  if (db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'ordinals'").get()) return;
+  db.exec(`CREATE TABLE ordinals (n INTEGER PRIMARY KEY);
+    WITH RECURSIVE counted (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM counted WHERE n < ${MAX_BATCH - 1})
+    INSERT INTO ordinals SELECT n FROM counted`);
+}
+
+/** A table in one of the attached files, whose statements are prepared when first needed. */
+abstract class Table {
+  private readonly statements = new Map<string, Statement>();
+
+  constructor(
+    protected readonly db: Database,
+    /** Qualified, and ready to stand in a statement. */
+    readonly name: string,
+  ) {}
+
+  clear(): void {
+    this.db.exec(`DELETE FROM ${this.name}`);
+  }
+
+  drop(): void {
+    this.db.exec(`DROP TABLE ${this.name}`);
+  }
+
+  protected statement(purpose: string, sql: () => string): Statement {
+    let statement = this.statements.get(purpose);
+    if (!statement) {
+      statement = this.db.prepare(sql());
+      if (statement.reader) statement.raw();
+      this.statements.set(purpose, statement);
+    }
+    return statement;
+  }
+
+  protected value<Value>(purpose: string, sql: () => string, ...parameters: unknown[]): Value | undefined {
+    return (this.statement(purpose, sql).get(...parameters) as [Value | null] | undefined)?.[0] ?? undefined;
+  }
+}
+
+/** One member's records, a row for each. */
+export class RecordTable extends Table {
+  private readonly length: number;
+  private readonly rowSql: string;
+
+  constructor(
+    db: Database,
+    file: string,
+    id: number,
+    private readonly layout: Layout,
+  ) {
+    super(db, `"${file}".records_${id}`);
+    this.length = rowLength(layout);
+    this.rowSql = nullMapLength(layout) > 0 ? 'CAST(image || nulls AS BLOB)' : 'image';
+  }
+
+  create(): void {
+    this.db.exec(`CREATE TABLE ${this.name} (rrn INTEGER PRIMARY KEY, image BLOB, nulls BLOB)`);
+  }
+
+  row(rrn: number): Buffer | undefined {
+    return this.value('row', () => `SELECT ${this.rowSql} FROM ${this.name} WHERE rrn = ?`, rrn);
+  }
+
+  /** The rows that exist in the range, end to end. */
+  rows(first: number, last: number): Buffer | undefined {
+    const sql = (): string =>
+      `SELECT CAST(group_concat(${this.rowSql}, '') AS BLOB) FROM ${this.name} WHERE rrn BETWEEN ? AND ?`;
+    return this.value('rows', sql, first, last);
+  }
+
+  numbers(first: number, last: number): number[] {
+    const sql = (): string => `SELECT json_group_array(rrn) FROM ${this.name} WHERE rrn BETWEEN ? AND ?`;
+    return JSON.parse(this.value<string>('numbers', sql, first, last) ?? '[]');
+  }
+
+  /** Writes rows with consecutive numbers: all of them, or with `states` those that changed. */
+  write(first: number, rows: Buffer, states?: Buffer): void {
+    const parameters = { first: BigInt(first), count: BigInt(rows.length / this.length), rows, states };
+    const filter = states ? `AND substr(:states, n + 1, 1) = x'0${RowState.changed}'` : '';
+    const sql = (): string => this.replacing(':first + n', 'n', `ordinals WHERE n < :count ${filter}`);
+    this.statement(states ? 'write changed' : 'write', sql).run(parameters);
+  }
+
+  writeScattered(numbers: readonly number[], rows: Buffer): void {
+    const sql = (): string => this.replacing('value', 'key', 'json_each(:numbers)');
+    this.statement('write scattered', sql).run({ numbers: JSON.stringify(numbers), rows });
+  }
+
+  delete(numbers: readonly number[]): void {
+    const sql = (): string => `DELETE FROM ${this.name} WHERE rrn IN (SELECT value FROM json_each(?))`;
+    this.statement('delete', sql).run(JSON.stringify(numbers));
+  }
+
+  private replacing(rrn: string, place: string, source: string): string {
+    const part = (start: number, length: number): string =>
+      length === 0 ? 'NULL' : `substr(:rows, ${place} * ${this.length} + ${start + 1}, ${length})`;
+    const { length } = this.layout;
+    return `REPLACE INTO ${this.name} SELECT ${rrn}, ${part(0, length)}, ${part(length, this.length - length)}
+      FROM ${source}`;
+  }
+}
+
+/** One access path's entries, all of one length. */
+export class KeyTable extends Table {
+  constructor(
+    db: Database,
+    file: string,
+    id: number,
+    readonly entryLength: number,
+  ) {
+    super(db, `"${file}".keys_${id}`);
+  }
+
+  create(): void {
+    this.db.exec(`CREATE TABLE ${this.name} (entry BLOB PRIMARY KEY) WITHOUT ROWID`);
+  }
+
+  /** Up to `limit` entries from `low` on and before `high`, end to end. */
+  entries(low: Buffer, high: Buffer, limit: number): Buffer | undefined {
+    const sql = (): string => `SELECT CAST(group_concat(entry, '') AS BLOB)
+      FROM (SELECT entry FROM ${this.name} WHERE entry >= ? AND entry < ? ORDER BY entry LIMIT ${limit})`;
+    return this.value(`entries ${limit}`, sql, low, high);
+  }
+
+  /** The entry `distance` places before `high`, unless that is before `low`. */
+  entryBefore(low: Buffer, high: Buffer, distance: number): Buffer | undefined {
+    const sql = (): string =>
+      `SELECT entry FROM ${this.name} WHERE entry >= ? AND entry < ? ORDER BY entry DESC LIMIT 1 OFFSET ${distance - 1}`;
+    return this.value(`before ${distance}`, sql, low, high);
+  }
+
+  insert(entries: Buffer): void {
+    this.change('insert', entries, (source) => `INSERT OR FAIL INTO ${this.name} ${source}`);
+  }
+
+  delete(entries: Buffer): void {
+    this.change('delete', entries, (source) => `DELETE FROM ${this.name} WHERE entry IN (${source})`);
+  }
+
+  private change(purpose: string, entries: Buffer, around: (source: string) => string): void {
+    if (entries.length === 0) return;
+    const length = this.entryLength;
+    const sql = (): string =>
+      around(`SELECT substr(:entries, n * ${length} + 1, ${length}) FROM ordinals WHERE n < :count`);
+    this.statement(purpose, sql).run({ entries, count: BigInt(entries.length / length) });
+  }
+}
