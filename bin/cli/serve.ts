@@ -1,6 +1,5 @@
 // `stillframe serve`.
 
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { ADMINISTRATOR } from '../../engine/governance/credentials.ts';
@@ -21,7 +20,8 @@ async function serve({ data, port }: { data?: string; port: number }): Promise<v
     if (error instanceof Refusal && error.code === 'folder_in_use') process.exitCode = FOLDER_IN_USE_STATUS;
     throw error;
   });
-  const signalled = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  // The listeners stay, because under npm one Ctrl-C arrives twice.
+  const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   server.announce();
   console.log(`Stillframe is serving ${folder.root} at ${server.url}`);
   if (existsSync(folder.adminPassword)) console.log(`The password of ${ADMINISTRATOR} is in ${folder.adminPassword}`);

@@ -1,20 +1,14 @@
 // The child's half of supervision: it answers the front process and does not outlive it.
 
 import { Worker } from 'node:worker_threads';
-import {
-  asRefusal,
-  type ChildReply,
-  type ChildRequest,
-  GRACE_MILLISECONDS,
-  LIFELINE_DESCRIPTOR,
-  type Order,
-} from './protocol.ts';
+import { asRefusal, type ChildReply, type ChildRequest, LIFELINE_DESCRIPTOR, type Order } from './protocol.ts';
 
 // A thread of its own, because the main one may be stuck in a step that never returns to the event loop.
+// It allows no grace: all that was acknowledged is committed, and the next server needs the estate's file.
 const WATCHDOG = `
   new (require('node:net').Socket)({ fd: ${LIFELINE_DESCRIPTOR} })
     .on('error', () => {})
-    .on('close', () => setTimeout(() => process.kill(process.pid, 'SIGKILL'), ${GRACE_MILLISECONDS}))
+    .on('close', () => process.kill(process.pid, 'SIGKILL'))
     .resume();`;
 
 export function serveFrontProcess(carryOut: (order: Order) => Promise<string>, close: () => void): void {

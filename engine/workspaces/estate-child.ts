@@ -2,13 +2,16 @@
 
 import { type ChildProcess, fork } from 'node:child_process';
 import { Refusal } from '../system/refusal.ts';
-import { type ChildReply, GRACE_MILLISECONDS, type Order } from './protocol.ts';
+import type { ChildReply, Order } from './protocol.ts';
 
 /** Guest calls nest as generators on the native stack. This is half of what the system gives a main thread. */
 export const STACK_KILOBYTES = 4096;
 
 /** A child needs the time zone, somewhere for temporary files and, on Windows, the system folder. */
 const INHERITED_VARIABLES = ['TZ', 'TMPDIR', 'TEMP', 'SystemRoot'];
+
+/** How long a child has to close its estate before it is killed. */
+const GRACE_MILLISECONDS = 5000;
 
 const MOST_CALLS_IN_FLIGHT = 10_000;
 

@@ -20,9 +20,6 @@ export type ChildReply = { id: number } & ({ json: string } | { status: number; 
 /** A pipe that nothing is written to. The child reads its end as the death of the front process. */
 export const LIFELINE_DESCRIPTOR = 4;
 
-/** How long a child has to close its estate before it is killed. */
-export const GRACE_MILLISECONDS = 2000;
-
 /** Anything thrown that is not a refusal is a fault in the engine: it is logged, and the caller is told so. */
 export function asRefusal(thrown: unknown): Refusal {
   if (thrown instanceof Refusal) return thrown;

@@ -44,6 +44,7 @@ test('a bridge joins a running server, and starts another and logs on again when
   const before = await mcp.call('whoami');
   expect(announced(data).pid).toBe(server.pid);
   await server.stop('SIGKILL');
+  await mcp.client.ping();
   const after = await mcp.call('whoami');
   expect(after.credential).toMatch(/^token:/);
   expect(after.credential).not.toBe(before.credential);
