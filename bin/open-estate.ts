@@ -2,6 +2,7 @@
 
 import { APIS } from '../engine/commands/api-list.ts';
 import { COMMANDS } from '../engine/commands/command-list.ts';
+import { supplyPrinterFiles } from '../engine/runtime/files/printer-file.ts';
 import { Store } from '../engine/store/store.ts';
 import { type Clock, systemClock } from '../engine/system/clock.ts';
 import { Estate } from '../engine/system/estate.ts';
@@ -15,6 +16,7 @@ export function openEstate(path: string, clock: Clock = systemClock): Estate {
     programs: () => ({ find: (_job, name) => APIS.find((api) => api.name === name) }),
     onBug: (error) => console.error(error),
   });
+  supplyPrinterFiles(estate);
   estate.recover();
   return estate;
 }

@@ -1,6 +1,7 @@
 // The system's messages. The ids and data layouts are IBM's, the wording is ours, and SFX ids are ours alone.
 
 import commands from '../../data/messages/commands.json' with { type: 'json' };
+import creation from '../../data/messages/creation.json' with { type: 'json' };
 import database from '../../data/messages/database.json' with { type: 'json' };
 import jobs from '../../data/messages/jobs.json' with { type: 'json' };
 import machine from '../../data/messages/machine.json' with { type: 'json' };
@@ -22,6 +23,7 @@ export interface MessageDescription {
 
 export const MESSAGE_CATALOGS: Record<string, Record<string, MessageDescription>> = {
   commands,
+  creation,
   database,
   jobs,
   machine,

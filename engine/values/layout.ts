@@ -142,7 +142,7 @@ export interface PrintSettings {
   pageWidth: number;
   overflowLine: number;
   /** Lines that one spooled file may hold. */
-  maximumRecords: number;
+  maximumRecords: number | '*NOMAX';
   /** Absent: the printer file's name. */
   spoolName?: string;
   userData?: string;

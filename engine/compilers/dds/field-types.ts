@@ -10,7 +10,6 @@ import { findKeyword, keywordValue } from './keywords.ts';
 import { DDS } from './messages.ts';
 
 export const MAX_RECORD_LENGTH = 32766;
-export const NO_ENCODING = 65535;
 const MAX_VARYING_LENGTH = 32740;
 const UNICODE_CCSIDS = ['1200', '13488'];
 

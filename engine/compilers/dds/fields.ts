@@ -4,9 +4,9 @@ import { type DataType, isDecimal } from '../../values/data-type.ts';
 import { DEFAULT_CCSID, isKnownCcsid } from '../../values/ebcdic.ts';
 import { compileEditing } from '../../values/editing.ts';
 import type { Editing, Field } from '../../values/layout.ts';
+import { HEX_CCSID } from '../../values/string-bytes.ts';
 import type { Entry } from './columns.ts';
 import type { DdsContext, OnLine } from './context.ts';
-import { NO_ENCODING } from './field-types.ts';
 import { findKeyword, type Keyword, keywordValue } from './keywords.ts';
 import { DDS } from './messages.ts';
 
@@ -71,9 +71,9 @@ function ccsidOf(entry: Entry, type: DataType, inherited: number | undefined, co
   const written = keywordValue(entry, 'CCSID');
   if (type.kind === 'ucs2') return written ? Number(written) : inherited;
   if (type.kind !== 'char') return undefined;
-  if (entry.dataType === 'H' || entry.dataType === '5') return NO_ENCODING;
+  if (entry.dataType === 'H' || entry.dataType === '5') return HEX_CCSID;
   const ccsid = written ? Number(written) : (inherited ?? DEFAULT_CCSID);
-  if (ccsid !== NO_ENCODING && !isKnownCcsid(ccsid)) return context.unsupported(`A field in CCSID ${ccsid}`, entry);
+  if (ccsid !== HEX_CCSID && !isKnownCcsid(ccsid)) return context.unsupported(`A field in CCSID ${ccsid}`, entry);
   return ccsid === DEFAULT_CCSID ? undefined : ccsid;
 }
 

@@ -5,19 +5,23 @@ import { dateToIso, parseDate } from '../../values/dates.ts';
 import { fitsDigits, formatDecimal, parseDecimal, rescale } from '../../values/decimal.ts';
 import { DEFAULT_CCSID, toEbcdic, unmappable } from '../../values/ebcdic.ts';
 import type { Field } from '../../values/layout.ts';
+import { HEX_CCSID } from '../../values/string-bytes.ts';
 import { parseTime, timeToIso } from '../../values/times.ts';
 import { timestampFromIso, timestampToIso } from '../../values/timestamps.ts';
 import type { DdsContext, OnLine } from './context.ts';
-import { NO_ENCODING } from './field-types.ts';
 import type { Argument } from './keywords.ts';
 import { DDS } from './messages.ts';
 
 /** A literal is exact text, as in `rowsText`. */
 export type Literal = { literal: string } | { hex: string } | { null: true };
 
+/** No literal this short is beyond the range of a float. */
+const MAX_FLOAT_LITERAL = 32;
+
 function numberText(text: string, type: DataType): string | undefined {
   const number = parseDecimal(text.replace(',', '.'));
-  if (!number || !isDecimal(type)) return number && formatDecimal(number.value, number.scale);
+  if (!number || !isDecimal(type))
+    return number && text.length <= MAX_FLOAT_LITERAL ? formatDecimal(number.value, number.scale) : undefined;
   const value = rescale(number.value, number.scale, type.scale);
   const exact = rescale(value, type.scale, number.scale) === number.value;
   return exact && fitsDigits(value, type.digits) ? formatDecimal(value, type.scale) : undefined;
@@ -63,7 +67,7 @@ export function literalFor(field: Field, argument: Argument, at: OnLine, context
   const value = read(argument, field);
   if (!value) return context.report(DDS.badValue, at, kind === 'word' ? text : `'${text}'`, field.name);
   if (field.type.kind !== 'char' || kind !== 'string') return value;
-  if (field.ccsid !== NO_ENCODING)
+  if (field.ccsid !== HEX_CCSID)
     return isEncodable(text, field.ccsid ?? DEFAULT_CCSID, at, context) ? value : undefined;
   if (!isEncodable(text, DEFAULT_CCSID, at, context)) return undefined;
   return { hex: hexOf(field.type.prefix ? text : text.padEnd(field.type.length)) };

@@ -2,9 +2,10 @@
 
 import { charType, type DataType, isDecimal, isNumeric, isString, zonedType } from '../../values/data-type.ts';
 import type { Field, FieldSource, LogicalFileDescription, RecordFormat } from '../../values/layout.ts';
+import { HEX_CCSID } from '../../values/string-bytes.ts';
 import type { Entry } from './columns.ts';
 import type { DdsContext, FoundFile } from './context.ts';
-import { fieldType, lengthOf, NO_ENCODING, typeLetter } from './field-types.ts';
+import { fieldType, lengthOf, typeLetter } from './field-types.ts';
 import { defined, describeField } from './fields.ts';
 import { layOut, sharedFormat } from './formats.ts';
 import { compileKeys, duplicateKeyRule } from './keys.ts';
@@ -41,7 +42,7 @@ function concatenated(
   }
   const length = parts.reduce((total, { type }) => total + lengthOf(type), 0);
   const type = parts.every((part) => isDecimal(part.type)) ? zonedType(length, 0) : charType(length);
-  const ccsid = parts.some((part) => part.ccsid === NO_ENCODING) ? NO_ENCODING : parts[0].ccsid;
+  const ccsid = parts.some((part) => part.ccsid === HEX_CCSID) ? HEX_CCSID : parts[0].ccsid;
   return { field: { name: entry.name, type, offset: 0, ccsid }, source: { fields: names } };
 }
 

@@ -1,10 +1,11 @@
 // Physical files.
 
 import { byteLength, isString } from '../../values/data-type.ts';
+import { valueFromText } from '../../values/field-text.ts';
 import type { Field, PhysicalFileDescription } from '../../values/layout.ts';
+import { storeString } from '../../values/string-bytes.ts';
 import type { Entry } from './columns.ts';
 import type { DdsContext } from './context.ts';
-import { defaultBytes } from './defaults.ts';
 import { fieldType, typeLetter } from './field-types.ts';
 import { defined, describeField, isReference, referencedField } from './fields.ts';
 import { layOut, sharedFormat } from './formats.ts';
@@ -19,7 +20,12 @@ function defaultHex(entry: Entry, field: Field, context: DdsContext): string | u
   // Binary character fields start as zeros, not blanks.
   if (!keyword) return entry.dataType === '5' && !field.nullable ? '00'.repeat(byteLength(field.type)) : undefined;
   const value = literalFor(field, keyword.arguments[0], keyword, context);
-  return value && defaultBytes(field, value);
+  if (!value || 'null' in value) return undefined;
+  const { type, ccsid } = field;
+  const bytes = Buffer.alloc(byteLength(type));
+  if ('literal' in value) valueFromText(bytes, 0, type, value.literal, ccsid);
+  else if (isString(type)) storeString(bytes, 0, type, Buffer.from(value.hex, 'hex'), ccsid);
+  return bytes.toString('hex').toUpperCase();
 }
 
 function physicalField(entry: Entry, file: Outline, earlier: Field[], context: DdsContext): Field | undefined {

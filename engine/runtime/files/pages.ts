@@ -1,7 +1,7 @@
 // A line printer's paper. It moves only forward, and its lines go to a spooled file as text.
 
 import { BLANK, type ByteString, fromEbcdic, toEbcdic } from '../../values/ebcdic.ts';
-import type { Movement, PrintSettings } from '../../values/layout.ts';
+import type { PrintSettings } from '../../values/layout.ts';
 
 const UNDERSCORE = toEbcdic('_');
 
@@ -37,11 +37,6 @@ export class Pages {
     const start = position - 1;
     this.current =
       under.length <= start ? under.padEnd(start, BLANK) + text : overprint(under, BLANK.repeat(start) + text);
-  }
-
-  move(kind: Movement['kind'], lines: number): void {
-    if (kind === 'skipBefore' || kind === 'skipAfter') this.skipTo(lines);
-    else this.space(lines);
   }
 
   /** A line above the current one is on the next page. A skip to the current line does not move the paper. */

@@ -1,0 +1,89 @@
+// The text of each field and constant in a printer file's record format.
+
+import type { Area } from '../../store/cursor.ts';
+import type { Job } from '../../system/job.ts';
+import { byteLength, type DateFormat, isDecimal } from '../../values/data-type.ts';
+import { dateDigitCount, dateToDigits } from '../../values/dates.ts';
+import type { Scaled } from '../../values/decimal.ts';
+import { type ByteString, readBytes } from '../../values/ebcdic.ts';
+import { compileEditCode, compileEditing, type Editor, type EditProblem } from '../../values/editing.ts';
+import type { Conditioning, PrintContent, PrinterFormat, PrintItem } from '../../values/layout.ts';
+import { readScaled } from '../../values/numeric-bytes.ts';
+
+export type ItemText = (record: Area, indicators: Area) => ByteString;
+
+/** The number that PAGNBR prints, which a program can set back to 1. */
+export interface PageCounter {
+  pageNumber(reset: boolean): number;
+}
+
+const INDICATOR_ON = 0xf1;
+const WITH_CENTURY: Record<string, DateFormat> = { MDY: 'USA', DMY: 'EUR', YMD: 'ISO', JUL: 'LONGJUL' };
+
+export function holds(when: Conditioning | undefined, { bytes, offset }: Area): boolean {
+  return (
+    !when ||
+    when.some((tests) => tests.every(({ indicator, on }) => (bytes[offset + indicator - 1] === INDICATOR_ON) === on))
+  );
+}
+
+/** The DDS compiler has checked the editing, so it can only fail for a date format that the job chose. */
+function editFunction(job: Job, editor: Editor | EditProblem): (value: Scaled) => ByteString {
+  if ('problem' in editor) throw job.unsupported("This editing of DATE in the job's date format");
+  return editor.edit;
+}
+
+function dateText(job: Job, item: PrintItem, content: Extract<PrintContent, { kind: 'date' }>): ItemText {
+  const { dateFormat, dateSeparator } = job.attributes;
+  const format = content.yearDigits === 4 ? WITH_CENTURY[dateFormat] : dateFormat;
+  const digits = dateDigitCount(format);
+  // Code Y follows the job's order of parts, which for a leading year or a Julian date is code W's pattern.
+  const code = format === 'ISO' || dateFormat === 'JUL' ? 'W' : 'Y';
+  const edit = editFunction(
+    job,
+    item.editCode === 'Y' ? compileEditCode(code, digits, 0, { dateSeparator }) : compileEditing(item, digits, 0),
+  );
+  return () => {
+    const moment = content.of === 'job' ? job.date : job.now();
+    const year = moment.getUTCFullYear();
+    // Only a short year's last two digits are printed, so any year in the window that ends in them will do.
+    const shown = content.yearDigits === 4 ? year : 1940 + ((year + 60) % 100);
+    return edit(dateToDigits(shown * 10000 + (moment.getUTCMonth() + 1) * 100 + moment.getUTCDate(), format) ?? 0);
+  };
+}
+
+function fieldText(job: Job, item: PrintItem, format: PrinterFormat, name: string): ItemText {
+  const [{ type, offset }] = format.fields.filter((field) => field.name === name);
+  if (!isDecimal(type) || (item.editCode ?? item.editWord) === undefined) {
+    const length = byteLength(type);
+    return (record) => readBytes(record.bytes, record.offset + offset, length);
+  }
+  const edit = editFunction(job, compileEditing(item, type.digits, type.scale));
+  return (record) => edit(readScaled(record.bytes, record.offset + offset, type));
+}
+
+export function itemText(job: Job, item: PrintItem, format: PrinterFormat, pages: PageCounter): ItemText {
+  const { content } = item;
+  switch (content.kind) {
+    case 'constant': {
+      const text = Buffer.from(content.hex, 'hex').toString('latin1');
+      return () => text;
+    }
+    case 'field':
+      return fieldText(job, item, format, content.name);
+    case 'date':
+      return dateText(job, item, content);
+    case 'time': {
+      const edit = editFunction(job, compileEditing(item, 6, 0));
+      return () => {
+        const now = job.now();
+        return edit(now.getUTCHours() * 10000 + now.getUTCMinutes() * 100 + now.getUTCSeconds());
+      };
+    }
+    case 'page': {
+      const edit = editFunction(job, compileEditing(item, 4, 0));
+      const { resetWhen } = content;
+      return (_record, indicators) => edit(pages.pageNumber(resetWhen !== undefined && holds(resetWhen, indicators)));
+    }
+  }
+}

@@ -1,0 +1,197 @@
+// An open printer file: record formats and program-described lines become a spooled file.
+
+import type { Area } from '../../store/cursor.ts';
+import type { Estate } from '../../system/estate.ts';
+import type { Job } from '../../system/job.ts';
+import type { Scope, SystemObject } from '../../system/objects.ts';
+import type { SpoolWriter } from '../../system/spool.ts';
+import type { ByteString } from '../../values/ebcdic.ts';
+import type {
+  FileDescription,
+  Movement,
+  PrinterFileDescription,
+  PrinterFormat,
+  PrintSettings,
+  QualifiedName,
+  Spacing,
+} from '../../values/layout.ts';
+import { Pages } from './pages.ts';
+import { holds, type ItemText, itemText, type PageCounter } from './print-items.ts';
+
+export const DEFAULT_PRINT_SETTINGS: PrintSettings = {
+  pageLength: 66,
+  pageWidth: 132,
+  overflowLine: 60,
+  maximumRecords: '*NOMAX',
+  levelCheck: true,
+};
+
+const SUPPLIED_FILES = [
+  { library: 'QSYS', name: 'QSYSPRT' },
+  { library: 'QGPL', name: 'QPRINT' },
+];
+const HIGHEST_PAGE_NUMBER = 9999;
+
+export interface PrinterOpenOptions {
+  name: string;
+  library?: string;
+  /** The level id of each record format that the program was compiled against. */
+  levelIds?: Record<string, string>;
+  /** The program's own page size and overflow line, which count for more than the file's and less than an override. */
+  settings?: Partial<PrintSettings>;
+}
+
+/** Prints what is still pending when the job ends. */
+class OpenPrinterFiles {
+  readonly files = new Set<PrinterFile>();
+
+  constructor(job: Job) {
+    job.onEnd(() => {
+      for (const file of this.files) file.close();
+    });
+  }
+}
+
+export class PrinterFile implements PageCounter {
+  private readonly pages: Pages;
+  private readonly texts = new Map<PrinterFormat, ItemText[]>();
+  private spool: SpoolWriter | undefined = undefined;
+  private records = 0;
+  /** Pages that came before the one that PAGNBR counts as the first. */
+  private uncountedPages = 0;
+
+  constructor(
+    private readonly job: Job,
+    readonly library: string,
+    readonly name: string,
+    readonly description: PrinterFileDescription,
+    readonly settings: PrintSettings,
+  ) {
+    const { spoolName = name, userData = job.frame.program } = settings;
+    this.pages = new Pages(settings, (text) => {
+      // Made at the first line, since a file that is opened and closed leaves nothing in the output queue.
+      this.spool ??= job.estate.spool.create(job, spoolName, userData);
+      this.spool.write(text);
+    });
+    job.attached(OpenPrinterFiles).files.add(this);
+  }
+
+  get page(): number {
+    return this.pages.page;
+  }
+
+  get line(): number {
+    return this.pages.line;
+  }
+
+  /** Whether printing, spacing or skipping has reached the overflow line of the current page. */
+  get overflow(): boolean {
+    return this.pages.line >= Math.min(this.settings.overflowLine, this.settings.pageLength);
+  }
+
+  /** `indicators` holds 99 bytes, x'F1' for each indicator that is on. */
+  writeFormat(formatName: string, record: Area, indicators: Area): void {
+    const format = this.description.formats.find(({ name }) => name === formatName);
+    if (!format) throw this.job.escape('SFX4150', [formatName, this.name, this.library]);
+    this.countRecord();
+    const texts = this.textsOf(format);
+    this.moveIf(format.movements, true, indicators);
+    for (const [index, item] of format.items.entries()) {
+      if (!holds(item.when, indicators)) continue;
+      if (item.line !== undefined) this.move('skipBefore', item.line);
+      this.moveIf(item.movements, true, indicators);
+      this.pages.print(texts[index](record, indicators), item.position);
+      this.moveIf(item.movements, false, indicators);
+    }
+    this.moveIf(format.movements, false, indicators);
+  }
+
+  /** On each side of the line a skip comes before spacing, as in RPG output specifications. */
+  printLine(line: ByteString, { skipBefore, spaceBefore, skipAfter, spaceAfter }: Spacing): void {
+    this.countRecord();
+    this.move('skipBefore', skipBefore);
+    this.move('spaceBefore', spaceBefore);
+    this.pages.print(line);
+    this.move('skipAfter', skipAfter);
+    this.move('spaceAfter', spaceAfter);
+  }
+
+  /** Moves to the first line of the next page. */
+  newPage(): void {
+    this.pages.space(this.settings.pageLength - this.line + 1);
+  }
+
+  pageNumber(reset: boolean): number {
+    if (reset) this.uncountedPages = this.page - 1;
+    return Math.min(this.page - this.uncountedPages, HIGHEST_PAGE_NUMBER);
+  }
+
+  close(): void {
+    this.job.attached(OpenPrinterFiles).files.delete(this);
+    this.pages.flush();
+  }
+
+  private textsOf(format: PrinterFormat): ItemText[] {
+    let texts = this.texts.get(format);
+    if (!texts) {
+      texts = format.items.map((item) => itemText(this.job, item, format, this));
+      this.texts.set(format, texts);
+    }
+    return texts;
+  }
+
+  private countRecord(): void {
+    if (this.records === this.settings.maximumRecords) throw this.job.unsupported('Printing past MAXRCDS');
+    this.records++;
+  }
+
+  private moveIf(movements: Movement[], before: boolean, indicators: Area): void {
+    for (const { kind, lines, when } of movements) {
+      if (kind.endsWith('Before') === before && holds(when, indicators)) this.move(kind, lines);
+    }
+  }
+
+  private move(kind: Movement['kind'], lines = 0): void {
+    if (lines === 0) return;
+    if (kind === 'spaceBefore' || kind === 'spaceAfter') this.pages.space(lines);
+    else if (lines <= this.settings.pageLength) this.pages.skipTo(lines);
+    else throw this.job.escape('SFX4151', [lines, this.name, this.settings.pageLength]);
+  }
+}
+
+/** Applies overrides and the library list. Throws CPF4101 for a missing file and CPF4131 for a changed format. */
+export function openPrinterFile(job: Job, options: PrinterOpenOptions): PrinterFile {
+  const override = job.overrides.resolve(options.name, job.frame);
+  const { name, library = '*LIBL' } = override?.toFile ?? options;
+  const object = job.estate.objects.find(name, '*FILE', library, job);
+  if (!object) throw job.escape('CPF4101', ['', name, library]);
+  const description = job.estate.objects.definition<FileDescription>(object);
+  if (description.kind !== 'printer') throw job.unsupported('Printing to a database file');
+  const overridden = override?.kind === 'printer' ? override.attributes : {};
+  const settings = { ...DEFAULT_PRINT_SETTINGS, ...description.settings, ...options.settings, ...overridden };
+  for (const [format, levelId] of settings.levelCheck ? Object.entries(options.levelIds ?? {}) : []) {
+    if (!description.formats.some((other) => other.name === format && other.levelId === levelId)) {
+      throw job.escape('CPF4131', ['', name, object.library]);
+    }
+  }
+  return new PrinterFile(job, object.library, name, description, settings);
+}
+
+export function createPrinterFile(
+  estate: Estate,
+  file: QualifiedName,
+  description: PrinterFileDescription,
+  text: string,
+  scope?: Scope,
+): SystemObject {
+  return estate.objects.create({ ...file, type: '*FILE', attribute: 'PRTF', text, definition: description }, scope);
+}
+
+/** Makes the program-described printer files that every system has. */
+export function supplyPrinterFiles(estate: Estate): void {
+  for (const file of SUPPLIED_FILES) {
+    if (estate.objects.hasLibrary(file.library) && !estate.objects.find(file.name, '*FILE', file.library)) {
+      createPrinterFile(estate, file, { kind: 'printer', formats: [] }, 'Program-described printer file');
+    }
+  }
+}
