@@ -6,6 +6,7 @@ import { supplyPrinterFiles } from '../engine/runtime/files/printer-file.ts';
 import { Store } from '../engine/store/store.ts';
 import { type Clock, systemClock } from '../engine/system/clock.ts';
 import { Estate } from '../engine/system/estate.ts';
+import { Members } from '../engine/system/members.ts';
 
 /** `path` may be `:memory:`. */
 export function openEstate(path: string, clock: Clock = systemClock): Estate {
@@ -17,6 +18,7 @@ export function openEstate(path: string, clock: Clock = systemClock): Estate {
     onBug: (error) => console.error(error),
   });
   supplyPrinterFiles(estate);
+  estate.attached(Members);
   estate.recover();
   return estate;
 }

@@ -1,9 +1,11 @@
 // Every capability of the engine. A family of routes is one file and one line here.
 
 import { identityRoutes } from './identity.ts';
+import { recordRoutes } from './records.ts';
 import type { Route } from './route.ts';
 
 export const ROUTES: readonly Route[] = [
   // Order is the order of the tool list and of the reference.
   ...identityRoutes,
+  ...recordRoutes,
 ];

@@ -7,6 +7,8 @@ import { compareBytes, copyBytes, type Span } from './rows.ts';
 export class AccessPath {
   /** While the index is being built, it takes no notice of records past this one. */
   builtTo = Number.POSITIVE_INFINITY;
+  /** How many cursors and commands are reading through it. */
+  users = 0;
   private readonly removed: Buffer;
   private readonly added: Buffer;
   private readonly probe: Buffer;

@@ -67,6 +67,12 @@ export class KeyIndex implements LeafOwner {
     this.replace(slot, 1, []);
   }
 
+  count(): number {
+    let count = 0;
+    for (let leaf: Leaf | undefined = this.leafOf(this.bottom); leaf; leaf = this.leafAfter(leaf)) count += leaf.count;
+    return count;
+  }
+
   /** Forgets every cached entry, written or not. */
   discard(): void {
     for (const leaf of this.leaves) this.cache.forget(leaf);
@@ -177,12 +183,13 @@ export class IndexPlace {
     return this.backwardFrom(leaf, leaf.search(entry) - 1);
   }
 
+  /** `place` may be any distance past the end of the leaf. */
   forwardFrom(start: Leaf, place: number): boolean {
     this.leaf = start;
     this.place = place;
     while (this.leaf && this.place >= this.leaf.count) {
+      this.place -= this.leaf.count;
       this.leaf = this.index.leafAfter(this.leaf);
-      this.place = 0;
     }
     return this.leaf !== undefined;
   }

@@ -26,6 +26,7 @@ export interface CursorOptions {
   keyed: boolean;
   areas: CursorAreas;
   owner: LockOwner;
+  onClose?: () => void;
 }
 
 export class MemberCursor implements RecordCursor {
@@ -39,11 +40,12 @@ export class MemberCursor implements RecordCursor {
   /** Whether the locked record has been read. A lock can also be handed over during a wait. */
   private updatable = false;
   private closed = false;
+  private readonly onClose: (() => void) | undefined;
 
   constructor(
     private readonly records: RecordSet,
-    path: AccessPath,
-    { keyed, areas, owner }: CursorOptions,
+    private readonly path: AccessPath,
+    { keyed, areas, owner, onClose }: CursorOptions,
   ) {
     const { blocks, layout } = records;
     const argument = new Span(areas.key.bytes, areas.key.offset);
@@ -51,7 +53,9 @@ export class MemberCursor implements RecordCursor {
       keyed && path.index ? new KeyOrder(blocks, path.keys, path.index, argument) : new ArrivalOrder(blocks, path);
     this.transfer = transferFor(layout, path.definition.record, areas);
     this.lock = new Lock(owner);
+    this.onClose = onClose;
     records.users++;
+    path.users++;
   }
 
   positionAt(keyCount: number): Outcome {
@@ -159,6 +163,8 @@ export class MemberCursor implements RecordCursor {
     this.updatable = false;
     this.records.locks.abandon(this.lock);
     this.records.users--;
+    this.path.users--;
+    this.onClose?.();
   }
 
   private next(): number {

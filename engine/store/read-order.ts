@@ -124,6 +124,12 @@ export class KeyOrder implements ReadOrder {
     return this.candidateRrn();
   }
 
+  /** The record with `skipped` others before it. */
+  nth(skipped: number): number {
+    this.candidate.forwardFrom(this.index.leafOf(this.index.bottom), skipped);
+    return this.candidateRrn();
+  }
+
   last(): number {
     this.candidate.seekBefore(this.index.top);
     return this.candidateRrn();

@@ -2,7 +2,7 @@
 
 import type { RecordCache } from './cache.ts';
 import { Block, isLive, LOOSE_ROW_OVERHEAD, type PageOwner, Patch } from './record-pages.ts';
-import { copyRow, Span } from './rows.ts';
+import { copyRow, keptRow, Span } from './rows.ts';
 import { MAX_BATCH, type RecordTable, RowState } from './tables.ts';
 
 const BLOCK_BYTES = 32 * 1024;
@@ -148,7 +148,7 @@ export class RecordBlocks implements PageOwner {
       this.cache.admit(patch);
     }
     const growth = patch.rows.has(rrn) ? 0 : this.rowLength + LOOSE_ROW_OVERHEAD;
-    patch.rows.set(rrn, row ? row.bytes.toString('latin1', row.offset, row.offset + this.rowLength) : null);
+    patch.rows.set(rrn, row ? keptRow(row, this.rowLength) : null);
     patch.used = true;
     this.cache.markDirty(patch);
     this.cache.resize(patch, patch.size + growth);

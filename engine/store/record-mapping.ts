@@ -70,16 +70,16 @@ export class RecordMapping {
     });
   }
 
-  /** Fills every field, and gives the first whose value does not convert. That one gets its default. */
-  read(derived: Span, physical: Span): Field | undefined {
-    let failed: Field | undefined;
+  /** Fills every field, and gives any whose values do not convert. Those get their defaults. */
+  read(derived: Span, physical: Span): Field[] | undefined {
+    let failed: Field[] | undefined;
     for (const { field, flag, partFlags, filler, read } of this.mappings) {
       let isNull = false;
       for (const partFlag of partFlags) isNull ||= isNullAt(physical, partFlag);
       if (flag >= 0) derived.bytes[derived.offset + flag] = isNull ? NULL_FLAG : NOT_NULL_FLAG;
       if (!isNull && read(derived, physical)) continue;
       copyBytes(derived.bytes, derived.offset + field.offset, filler, 0, filler.length);
-      if (!isNull) failed ??= field;
+      if (!isNull) failed = [...(failed ?? []), field];
     }
     return failed;
   }

@@ -114,7 +114,8 @@ export class RecordSet {
     return true;
   }
 
-  private counted(): void {
+  /** Notes one change. */
+  counted(): void {
     this.counts.changes++;
     if (this.unsaved) return;
     this.unsaved = true;

@@ -79,7 +79,7 @@ class MappedTransfer implements RecordTransfer {
     const { area, areaLength, logical, flagCount } = this;
     const { length } = this.record;
     const failed = this.mapping.read(logical, row);
-    if (failed) throw new Fault('CPF5029', failed.name);
+    if (failed) throw new Fault('CPF5029', failed[0].name);
     copyRow(area, logical, Math.min(length, areaLength));
     if (areaLength > length) area.bytes.fill(BLANK_BYTE, area.offset + length, area.offset + areaLength);
     const { nulls } = this.areas;

@@ -88,3 +88,12 @@ export function defaultRow(layout: Layout): Span {
   }
   return new Span(bytes);
 }
+
+/** A row kept as a string, which is the lightest copy there is. */
+export function keptRow(row: Span, length: number): string {
+  return row.bytes.toString('latin1', row.offset, row.offset + length);
+}
+
+export function spanOf(kept: string): Span {
+  return new Span(Buffer.from(kept, 'latin1'));
+}

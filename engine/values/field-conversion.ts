@@ -16,10 +16,11 @@ import {
   type TemporalType,
 } from './data-type.ts';
 import { dateFromDigits, dateToDigits, formatDate, parseDate } from './dates.ts';
-import { parseDecimal, rescale } from './decimal.ts';
+import { rescale } from './decimal.ts';
 import { DEFAULT_CCSID, readBytes, writeBytes } from './ebcdic.ts';
-import { BadValue, fitsType, isShownAsHex, validScaled, valueFromText, valueToText } from './field-text.ts';
-import { packedToZoned, writeScaled, zonedToPacked } from './numeric-bytes.ts';
+import { BadValue, isShownAsHex, validScaled, valueFromText, valueToText } from './field-text.ts';
+import { floatToDecimal } from './floats.ts';
+import { fitsType, packedToZoned, writeScaled, zonedToPacked } from './numeric-bytes.ts';
 import { storeString, stringBytes } from './string-bytes.ts';
 
 export interface Typed {
@@ -103,11 +104,7 @@ function betweenNumbers(target: NumericType, source: NumericType): Conversion {
   if (source.kind === 'float') {
     return (to, toOffset, from, fromOffset) => {
       const float = source.bytes === 8 ? from.readDoubleBE(fromOffset) : from.readFloatBE(fromOffset);
-      const [mantissa, exponent] = float.toExponential().split('e');
-      const decimal = parseDecimal(mantissa);
-      if (!decimal) return false;
-      const value = rescale(decimal.value, decimal.scale - Number(exponent), scale, true);
-      return storeFitting(to, toOffset, target, value);
+      return Number.isFinite(float) && storeFitting(to, toOffset, target, floatToDecimal(float, scale, true));
     };
   }
   if (isDecimal(target) && isDecimal(source) && target.digits === source.digits && scale === source.scale) {

@@ -12,7 +12,7 @@ import {
   type TemporalType,
 } from './data-type.ts';
 import { dateFromIso, dateToIso, formatDate, highestDate, lowestDate, parseDate } from './dates.ts';
-import { fitsDigits, formatDecimal, parseDecimal, rescale, type Scaled } from './decimal.ts';
+import { formatDecimal, parseDecimal, rescale, type Scaled } from './decimal.ts';
 import {
   type ByteString,
   DEFAULT_CCSID,
@@ -24,7 +24,7 @@ import {
   writeBytes,
 } from './ebcdic.ts';
 import { Fault } from './fault.ts';
-import { integerRange, readScaled, writeScaled } from './numeric-bytes.ts';
+import { fitsType, integerRange, readScaled, writeScaled } from './numeric-bytes.ts';
 import { HEX_CCSID, storeString, stringBytes, trimmedStringBytes, UTF8_CCSID } from './string-bytes.ts';
 import { formatTime, parseTime, timeFromIso, timeToIso } from './times.ts';
 import { formatTimestamp, parseTimestamp, timestampFromIso, timestampToIso, truncateTimestamp } from './timestamps.ts';
@@ -91,12 +91,6 @@ export function validScaled(bytes: Buffer, offset: number, type: DecimalType | I
     if (thrown instanceof Fault) return undefined;
     throw thrown;
   }
-}
-
-export function fitsType(value: Scaled, type: DecimalType | IntegerType): boolean {
-  if (type.kind !== 'integer') return fitsDigits(value, type.digits);
-  const [lowest, highest] = integerRange(type);
-  return value >= lowest && value <= highest;
 }
 
 function quoted(text: string): string {

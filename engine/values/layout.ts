@@ -77,7 +77,18 @@ export interface LogicalFormat extends RecordFormat {
   selection: SelectionRule[];
 }
 
+/** What CRTPF and CRTLF set. */
+export interface DatabaseSettings {
+  /** 0 for no limit. */
+  maximumMembers: number;
+  /** How long a program waits for a locked record; -1 for no limit. */
+  waitSeconds: number;
+  levelCheck: boolean;
+}
+
 interface DatabaseFileDescription {
+  /** Those that differ from the system's defaults. */
+  settings?: Partial<DatabaseSettings>;
   unique: boolean;
   /** The order of records with equal keys. */
   duplicates: 'FIFO' | 'LIFO';

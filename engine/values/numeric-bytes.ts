@@ -1,7 +1,7 @@
 // Packed, zoned and binary numbers in storage. Writers expect a value that already fits the field.
 
 import { byteLength, type DecimalType, type IntegerType } from './data-type.ts';
-import { digitString, fromBig, SAFE_DIGITS, type Scaled } from './decimal.ts';
+import { digitString, fitsDigits, fromBig, SAFE_DIGITS, type Scaled } from './decimal.ts';
 import { Fault } from './fault.ts';
 
 const INVALID = Number.NaN;
@@ -125,6 +125,13 @@ export function writeScaled(bytes: Buffer, offset: number, type: DecimalType | I
 export function integerRange(type: IntegerType): [lowest: Scaled, highest: Scaled] {
   const count = 1n << BigInt(type.bytes * 8);
   return type.signed ? [fromBig(-count / 2n), fromBig(count / 2n - 1n)] : [0, fromBig(count - 1n)];
+}
+
+/** Whether a number that has the type's scale can be stored in it. */
+export function fitsType(value: Scaled, type: DecimalType | IntegerType): boolean {
+  if (type.kind !== 'integer') return fitsDigits(value, type.digits);
+  const [lowest, highest] = integerRange(type);
+  return value >= lowest && value <= highest;
 }
 
 /** Moves the nibbles without checking them, so that bad data fails where it is used and not where it is read. */

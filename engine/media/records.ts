@@ -1,0 +1,138 @@
+// Reading, encoding and loading the records of a database file, for the tools.
+
+import type { MemberView } from '../store/member-view.ts';
+import type { RecordSet } from '../store/record-set.ts';
+import { type DatabaseFile, findDatabaseFile, memberView } from '../system/database-files.ts';
+import type { Estate } from '../system/estate.ts';
+import { type Member, Members } from '../system/members.ts';
+import type { Scope } from '../system/objects.ts';
+import { Refusal } from '../system/refusal.ts';
+import { badRow, type PageSize, type Records, RecordsPage, RowEncoder } from './record-text.ts';
+
+export interface MemberName {
+  lib: string;
+  file: string;
+  /** Absent means the first. */
+  member?: string;
+}
+
+export type Rows = readonly Record<string, unknown>[];
+
+export const MOST_RECORDS = 10_000;
+
+/** What fits in an agent's context, and the most that a caller who names a limit gets. */
+const AGENT_PAGE: PageSize = { records: MOST_RECORDS, characters: 36_000 };
+const LONGEST_PAGE = 3_000_000;
+
+function requireFile(estate: Estate, { lib, file }: MemberName, scope?: Scope): DatabaseFile {
+  const [library, name] = [lib.toUpperCase(), file.toUpperCase()];
+  const found = findDatabaseFile(estate, { library, name }, scope);
+  if (found) return found;
+  const isThere = library.startsWith('*') || estate.objects.hasLibrary(library, scope);
+  const reason = isThere
+    ? `There is no database file ${name} in library ${library}.`
+    : `There is no library ${library}.`;
+  throw new Refusal(404, 'not_found', reason);
+}
+
+function requireMember(estate: Estate, { object }: DatabaseFile, name?: string): Member {
+  const member = estate.attached(Members).find(object, name?.toUpperCase());
+  if (member) return member;
+  throw new Refusal(
+    404,
+    'not_found',
+    `File ${object.library}/${object.name} has no ${name ? `member ${name}` : 'members'}.`,
+  );
+}
+
+/** In arrival order `from` is a record number. In key order it is a position, counted from 1. */
+export function pageOf(view: MemberView, size: PageSize, from = 1, keyOrder = false): Records {
+  const page = new RecordsPage(view.layout, size);
+  const byKey = keyOrder && view.path.index !== undefined;
+  let next: number | null = null;
+  for (const rrn of byKey ? view.ordered(from - 1) : view.arriving(from)) {
+    if (page.full) {
+      next = byKey ? from + page.length : rrn;
+      break;
+    }
+    const record = view.record(rrn);
+    if (record) page.add(rrn, record);
+  }
+  return page.finish(view.count(), next);
+}
+
+export function decodeRecords(
+  estate: Estate,
+  request: MemberName & { from?: number; limit?: number; order?: 'arrival' | 'key' },
+  scope?: Scope,
+): Records {
+  const file = requireFile(estate, request, scope);
+  const view = memberView(estate, file, requireMember(estate, file, request.member));
+  if (request.order === 'key' && !view.path.index) {
+    throw new Refusal(400, 'no_keys', `File ${file.object.name} has no key fields, so it has only arrival order.`);
+  }
+  const size = request.limit === undefined ? AGENT_PAGE : { records: request.limit, characters: LONGEST_PAGE };
+  return pageOf(view, size, request.from, request.order === 'key');
+}
+
+/** The records that the rows would be stored as. Nothing is stored. */
+export function encodeRecords(estate: Estate, request: MemberName & { rows: Rows }, scope?: Scope): Records {
+  const [format] = requireFile(estate, request, scope).description.formats;
+  const encoder = new RowEncoder(format);
+  const page = new RecordsPage(format, { records: MOST_RECORDS, characters: LONGEST_PAGE });
+  for (const [index, values] of request.rows.entries()) {
+    if (page.full) throw new Refusal(413, 'too_many_rows', `One call can encode ${index} of these rows. Send fewer.`);
+    page.add(index + 1, { row: encoder.encode(values, index + 1) });
+  }
+  return page.finish(page.length, null);
+}
+
+/** Loads every row or, with a refusal that names the row and field, none. Gives how many it loaded. */
+export function loadRecords(
+  estate: Estate,
+  request: MemberName & { rows: Rows; replace?: boolean },
+  scope?: Scope,
+): number {
+  const file = requireFile(estate, request, scope);
+  const { description, object } = file;
+  if (description.kind === 'logical') {
+    const { library, name } = description.formats[0].physical;
+    throw new Refusal(
+      400,
+      'logical_file',
+      `${object.name} is a logical file. Load its physical file, ${library}/${name}.`,
+    );
+  }
+  const { records } = memberView(estate, file, requireMember(estate, file, request.member));
+  if (records.exclusive || (request.replace && records.users > 0)) {
+    throw new Refusal(409, 'in_use', `A job is using ${object.library}/${object.name}, so it cannot be loaded now.`);
+  }
+  if (!request.replace) appendRows(records, request.rows);
+  else {
+    const replacement = estate.attached(Members).beginReplacement(records);
+    try {
+      appendRows(replacement.staged, request.rows);
+      replacement.adopt();
+    } finally {
+      replacement.end();
+    }
+  }
+  return request.rows.length;
+}
+
+function appendRows(records: RecordSet, rows: Rows): void {
+  const encoder = new RowEncoder(records.layout);
+  const { highest } = records.blocks;
+  try {
+    for (const [index, values] of rows.entries()) {
+      if (records.append(encoder.encode(values, index + 1)) > 0) continue;
+      const names = records.refusedBy?.definition.keys.map((key) => key.name).join(', ');
+      const holder = records.refusedBy?.duplicateRrn ?? 0;
+      const other = holder > highest ? `row ${holder - highest}` : `record ${holder} of the file`;
+      throw badRow(index + 1, `its unique key (${names}) is the same as that of ${other}`);
+    }
+  } catch (thrown) {
+    records.truncate(highest);
+    throw thrown;
+  }
+}

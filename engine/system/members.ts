@@ -1,0 +1,183 @@
+// The members of database files, and the record sets and access paths that stand behind them.
+
+import type { Database, Statement } from 'better-sqlite3';
+import type { RecordCatalog } from '../store/catalog.ts';
+import { MemberView } from '../store/member-view.ts';
+import type { RecordSet } from '../store/record-set.ts';
+import { Fault } from '../values/fault.ts';
+import type { Estate } from './estate.ts';
+import type { SystemObject } from './objects.ts';
+
+export interface Member {
+  readonly id: number;
+  readonly name: string;
+  /** The source type, or empty. */
+  type: string;
+  text: string;
+  readonly created: number;
+  /** When its source text was last written. */
+  changed: number;
+  /** Null for a source member that has only been used as text. */
+  recordSet: number | null;
+  accessPath: number | null;
+  /** Of a logical member: the physical member that has its records. */
+  readonly basedOn: number | null;
+}
+
+export interface Replacement {
+  /** Empty at first, with the same access paths as the member. */
+  staged: RecordSet;
+  /** Makes `staged` the member's records. */
+  adopt(): void;
+  /** Must be called last, adopted or not. */
+  end(): void;
+}
+
+const TABLES = `
+  CREATE TABLE IF NOT EXISTS members (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER NOT NULL, name TEXT NOT NULL, type TEXT NOT NULL,
+    text TEXT NOT NULL, created INTEGER NOT NULL, changed INTEGER NOT NULL,
+    recordSet INTEGER, accessPath INTEGER, basedOn INTEGER, UNIQUE (file, name));
+  CREATE INDEX IF NOT EXISTS members_in_order ON members (file, id);
+  CREATE INDEX IF NOT EXISTS members_by_base ON members (basedOn);
+  CREATE TABLE IF NOT EXISTS source_texts (
+    member INTEGER PRIMARY KEY REFERENCES members ON DELETE CASCADE, json TEXT NOT NULL, changes INTEGER);
+  CREATE TABLE IF NOT EXISTS logical_files (
+    physical INTEGER NOT NULL, file INTEGER NOT NULL, library TEXT NOT NULL, name TEXT NOT NULL,
+    PRIMARY KEY (physical, file));
+  CREATE INDEX IF NOT EXISTS logical_files_by_file ON logical_files (file)`;
+
+/** Use `estate.attached(Members)`. */
+export class Members {
+  private readonly db: Database;
+  private readonly catalog: RecordCatalog;
+  private readonly statements = new Map<string, Statement>();
+
+  constructor(private readonly estate: Estate) {
+    this.db = estate.store.db;
+    this.catalog = estate.store.records;
+    this.db.exec(TABLES);
+    this.catalog.keepOnly('SELECT accessPath FROM members WHERE accessPath IS NOT NULL');
+    estate.objects.onDelete('*FILE', (file) => this.deleting(file));
+  }
+
+  /** Oldest first. */
+  list(file: SystemObject): Member[] {
+    return this.sql<Member>('SELECT * FROM members WHERE file = ? ORDER BY id').all(file.id);
+  }
+
+  count(file: SystemObject): number {
+    return this.sql<{ count: number }>('SELECT count(*) AS count FROM members WHERE file = ?').get(file.id)?.count ?? 0;
+  }
+
+  /** `name` may be *FIRST or *LAST, which go by age. */
+  find(file: SystemObject, name = '*FIRST'): Member | undefined {
+    if (name !== '*FIRST' && name !== '*LAST') {
+      return this.sql<Member>('SELECT * FROM members WHERE file = ? AND name = ?').get(file.id, name);
+    }
+    const direction = name === '*FIRST' ? 'ASC' : 'DESC';
+    return this.sql<Member>(`SELECT * FROM members WHERE file = ? ORDER BY id ${direction} LIMIT 1`).get(file.id);
+  }
+
+  insert(file: SystemObject, member: Omit<Member, 'id' | 'created' | 'changed'>): Member {
+    const now = this.estate.clock.now();
+    const row = { ...member, file: file.id, created: now, changed: now };
+    const { lastInsertRowid } = this.sql(
+      'INSERT INTO members VALUES (NULL, @file, @name, @type, @text, @created, @changed, @recordSet, @accessPath, @basedOn)',
+    ).run(row);
+    return { ...row, id: Number(lastInsertRowid) };
+  }
+
+  update(member: Member, changes: Partial<Member>): void {
+    this.sql(
+      `UPDATE members SET type = @type, text = @text, changed = @changed, recordSet = @recordSet, accessPath = @accessPath
+      WHERE id = @id`,
+    ).run(Object.assign(member, changes));
+  }
+
+  /** Undefined for a source member that has only been used as text. */
+  view({ recordSet, accessPath }: Member): MemberView | undefined {
+    const records = recordSet === null ? undefined : this.catalog.get(recordSet);
+    const path = records?.paths.find(({ id }) => id === accessPath);
+    return records && path && new MemberView(records, path);
+  }
+
+  /** Whether a cursor or a command is using its records, through any file. */
+  isInUse({ recordSet }: Member): boolean {
+    return recordSet !== null && this.catalog.get(recordSet).users > 0;
+  }
+
+  /** Why the member cannot be removed now, if it cannot. */
+  obstacle(file: SystemObject, member: Member): Fault | undefined {
+    const view = this.view(member);
+    const busy =
+      member.basedOn === null ? this.isInUse(member) : view && (view.path.users > 0 || view.records.exclusive);
+    if (busy) return new Fault('CPF3202', file.name, file.library);
+    const isBase = this.sql('SELECT 1 FROM members WHERE basedOn = ?').get(member.id);
+    return isBase ? new Fault('CPF3219', file.name, file.library) : undefined;
+  }
+
+  /** Check `obstacle` first. */
+  remove(member: Member): void {
+    const view = this.view(member);
+    if (view && member.basedOn === null) this.catalog.drop(view.records);
+    else if (view) this.catalog.dropPath(view.records, view.path);
+    this.sql('DELETE FROM members WHERE id = ?').run(member.id);
+  }
+
+  /** Starts to give a physical member new records, all or nothing. Nothing else may be using the member. */
+  beginReplacement(old: RecordSet): Replacement {
+    const staged = this.catalog.create(old.layout);
+    const paths = old.paths.map((path) => this.catalog.addPath(staged, path.definition));
+    let loser = staged;
+    staged.counts.changes = old.counts.changes;
+    staged.counted();
+    old.users++;
+    old.exclusive = true;
+    return {
+      staged,
+      adopt: (): void => {
+        const move = this.sql('UPDATE members SET recordSet = ?, accessPath = ? WHERE accessPath = ?');
+        for (const [index, path] of paths.entries()) move.run(staged.id, path.id, old.paths[index].id);
+        loser = old;
+      },
+      end: (): void => {
+        old.users--;
+        old.exclusive = false;
+        this.catalog.drop(loser);
+      },
+    };
+  }
+
+  recordDependency(logical: SystemObject, physical: SystemObject): void {
+    this.sql('INSERT INTO logical_files VALUES (?, ?, ?, ?)').run(
+      physical.id,
+      logical.id,
+      logical.library,
+      logical.name,
+    );
+  }
+
+  /** The logical files built over a file, oldest first. */
+  dependents(file: SystemObject): { library: string; name: string }[] {
+    const select = 'SELECT library, name FROM logical_files WHERE physical = ? ORDER BY file';
+    return this.sql<{ library: string; name: string }>(select).all(file.id);
+  }
+
+  /** A prepared statement, kept for the next time. */
+  sql<Row = unknown>(text: string): Statement<unknown[], Row> {
+    if (!this.statements.has(text)) this.statements.set(text, this.db.prepare(text));
+    return this.statements.get(text) as Statement<unknown[], Row>;
+  }
+
+  private deleting(file: SystemObject): void {
+    if (this.dependents(file).length > 0) throw new Fault('CPF3219', file.name, file.library);
+    const members = this.list(file);
+    for (const member of members) {
+      const obstacle = this.obstacle(file, member);
+      if (obstacle) throw obstacle;
+    }
+    for (const member of members) this.remove(member);
+    this.sql('DELETE FROM logical_files WHERE file = ?').run(file.id);
+  }
+}

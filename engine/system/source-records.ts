@@ -1,0 +1,90 @@
+// A source member is kept as the text that was written, because records could not hold every character or a line of
+// any length. It gets records too when a program or command first wants them. If those change, they take over.
+
+import type { RecordSet } from '../store/record-set.ts';
+import { Span } from '../store/rows.ts';
+import { charType, zonedType } from '../values/data-type.ts';
+import { readText, toEbcdic, unmappable, writeBytes } from '../values/ebcdic.ts';
+import type { PhysicalFileDescription } from '../values/layout.ts';
+import { writeZoned } from '../values/numeric-bytes.ts';
+import { recordFormat } from '../values/record-format.ts';
+import type { Estate } from './estate.ts';
+import { type Member, Members } from './members.ts';
+
+/** The sequence number and the date. */
+export const SOURCE_PREFIX = 12;
+const HIGHEST_SEQUENCE = 9999_99;
+
+export function sourceDescription(name: string, recordLength: number): PhysicalFileDescription {
+  const format = recordFormat(name, [
+    { name: 'SRCSEQ', type: zonedType(6, 2) },
+    { name: 'SRCDAT', type: zonedType(6, 0) },
+    { name: 'SRCDTA', type: charType(recordLength - SOURCE_PREFIX) },
+  ]);
+  return { kind: 'physical', source: true, unique: false, duplicates: 'FIFO', formats: [format] };
+}
+
+/** Numbers a source record, and leaves its date zero. `sequence` is in hundredths. */
+export function stampSourceRecord({ bytes, offset }: Span, sequence: number): void {
+  writeZoned(bytes, offset, 6, Math.min(sequence, HIGHEST_SEQUENCE));
+  writeZoned(bytes, offset + 6, 6, 0);
+}
+
+/** The text as it was written, unless the member's records have changed since. */
+function writtenText(estate: Estate, member: Member): string | undefined {
+  const members = estate.attached(Members);
+  const select = members.sql<{ json: string; changes: number | null }>('SELECT * FROM source_texts WHERE member = ?');
+  const stored = select.get(member.id);
+  const changes = members.view(member)?.records.counts.changes ?? null;
+  return stored?.changes === changes ? JSON.parse(stored.json) : undefined;
+}
+
+/** As JSON, which keeps even the characters that UTF-8 cannot. */
+export function storeSourceText(estate: Estate, member: Member, text: string): void {
+  const members = estate.attached(Members);
+  members.sql('REPLACE INTO source_texts VALUES (?, ?, NULL)').run(member.id, JSON.stringify(text));
+  const records = members.view(member)?.records;
+  records?.clear();
+  if (records) fillSourceRecords(estate, member, records);
+}
+
+function linesOf(text: string): string[] {
+  const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
+}
+
+/** Fills an empty record set from the member's text. */
+export function fillSourceRecords(estate: Estate, member: Member, records: RecordSet): void {
+  const members = estate.attached(Members);
+  const stored = members.sql<{ json: string }>('SELECT json FROM source_texts WHERE member = ?').get(member.id);
+  const lines = linesOf(stored ? JSON.parse(stored.json) : '');
+  const { length } = records.layout;
+  const row = new Span(Buffer.alloc(length));
+  const step = lines.length * 100 > HIGHEST_SEQUENCE ? 1 : 100;
+  for (const [index, line] of lines.entries()) {
+    stampSourceRecord(row, (index + 1) * step);
+    writeBytes(row.bytes, SOURCE_PREFIX, length - SOURCE_PREFIX, toEbcdic(line));
+    records.append(row);
+  }
+  members.sql('UPDATE source_texts SET changes = ? WHERE member = ?').run(records.counts.changes, member.id);
+}
+
+/** The first line, counted from 1, that the member's records do not hold exactly. */
+export function firstInexactLine(estate: Estate, member: Member, recordLength: number): number | undefined {
+  const index = linesOf(writtenText(estate, member) ?? '').findIndex(
+    (line) => line.trimEnd().length > recordLength - SOURCE_PREFIX || unmappable(line) !== undefined,
+  );
+  return index < 0 ? undefined : index + 1;
+}
+
+export function sourceText(estate: Estate, member: Member): string {
+  const written = writtenText(estate, member);
+  const view = estate.attached(Members).view(member);
+  if (written !== undefined || !view) return written ?? '';
+  let text = '';
+  for (const rrn of view.arriving()) {
+    const row = view.record(rrn)?.row;
+    if (row) text += `${readText(row.bytes, row.offset + SOURCE_PREFIX, view.layout.length - SOURCE_PREFIX)}\n`;
+  }
+  return text;
+}
