@@ -89,7 +89,7 @@ const encode = defineRoute({
   mcp: true,
   description: "Gives the bytes that rows would have in a file's record format. Nothing is stored.",
   input: Type.Object({ ...fileName, rows }),
-  output: recordsSchema,
+  output: Type.Omit(recordsSchema, ['next']),
   effect: 'read',
   authority: '*READ',
   toolset: 'records',

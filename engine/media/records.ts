@@ -76,7 +76,11 @@ export function decodeRecords(
 }
 
 /** The records that the rows would be stored as. Nothing is stored. */
-export function encodeRecords(estate: Estate, request: MemberName & { rows: Rows }, scope?: Scope): Records {
+export function encodeRecords(
+  estate: Estate,
+  request: MemberName & { rows: Rows },
+  scope?: Scope,
+): Omit<Records, 'next'> {
   const [format] = requireFile(estate, request, scope).description.formats;
   const encoder = new RowEncoder(format);
   const page = new RecordsPage(format, { records: MOST_RECORDS, characters: LONGEST_PAGE });
@@ -84,7 +88,8 @@ export function encodeRecords(estate: Estate, request: MemberName & { rows: Rows
     if (page.full) throw new Refusal(413, 'too_many_rows', `One call can encode ${index} of these rows. Send fewer.`);
     page.add(index + 1, { row: encoder.encode(values, index + 1) });
   }
-  return page.finish(page.length, null);
+  const { next: _, ...records } = page.finish(page.length, null);
+  return records;
 }
 
 /** Loads every row or, with a refusal that names the row and field, none. Gives how many it loaded. */

@@ -17,7 +17,7 @@ type Operand = SelectionTest['operands'][number];
 /** A value as a stored key, or undefined where it is null or cannot be compared. */
 type KeyReader = (row: Span) => Buffer | undefined;
 
-const HOLDS: Record<Comparison, (order: number) => boolean> = {
+export const HOLDS: Record<Comparison, (order: number) => boolean> = {
   EQ: (order) => order === 0,
   NE: (order) => order !== 0,
   LT: (order) => order < 0,

@@ -31,7 +31,7 @@ export function stampSourceRecord({ bytes, offset }: Span, sequence: number): vo
 }
 
 /** The text as it was written, unless the member's records have changed since. */
-function writtenText(estate: Estate, member: Member): string | undefined {
+export function writtenText(estate: Estate, member: Member): string | undefined {
   const members = estate.attached(Members);
   const select = members.sql<{ json: string; changes: number | null }>('SELECT * FROM source_texts WHERE member = ?');
   const stored = select.get(member.id);

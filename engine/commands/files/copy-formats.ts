@@ -1,0 +1,125 @@
+// CPYF's FMTOPT: how a record of one format becomes a record of another.
+
+import { fieldNamed } from '../../store/record-mapping.ts';
+import {
+  copyRow,
+  defaultRow,
+  isNullAt,
+  type Layout,
+  NOT_NULL_FLAG,
+  NULL_FLAG,
+  nullFlagOffset,
+  type Span,
+} from '../../store/rows.ts';
+import { timeText } from '../../system/clock.ts';
+import { SOURCE_PREFIX, stampSourceRecord } from '../../system/source-records.ts';
+import { isTemporal } from '../../values/data-type.ts';
+import { BLANK_BYTE, toEbcdic } from '../../values/ebcdic.ts';
+import { Fault } from '../../values/fault.ts';
+import { conversionBetween, isSameType } from '../../values/field-conversion.ts';
+import type { Field } from '../../values/layout.ts';
+
+export type FormatOption = '*NONE' | '*NOCHK' | '*CVTSRC' | '*MAP' | '*DROP';
+
+export interface CopySide {
+  layout: Layout;
+  isSource: boolean;
+}
+
+/** The row is good until the next call. Raises CPF5029 for a value that does not convert. */
+export type RowConversion = (row: Span) => Span;
+
+function isAlike(left: Field, right: Field): boolean {
+  return isSameType(left, right) && !left.nullable === !right.nullable;
+}
+
+/** The name of the first field in which two formats differ. */
+export function firstDifference(from: Layout, to: Layout): string | undefined {
+  const [longer, shorter] = from.fields.length >= to.fields.length ? [from, to] : [to, from];
+  const differs = (field: Field, index: number): boolean =>
+    shorter.fields[index]?.name !== field.name || !isAlike(field, shorter.fields[index]);
+  return longer.fields.find(differs)?.name;
+}
+
+/** `now` gives dates and times to the fields that the from-file lacks. */
+export function rowConversion(
+  from: CopySide,
+  to: CopySide,
+  options: readonly FormatOption[],
+  now: number,
+): RowConversion {
+  if (options.length > 1 && options.some((option) => option !== '*MAP' && option !== '*DROP')) {
+    throw new Fault('SFX3005', 'only *MAP and *DROP go together in FMTOPT');
+  }
+  if ((from.isSource !== to.isSource) !== options.includes('*CVTSRC')) {
+    throw new Fault('SFX3005', 'FMTOPT(*CVTSRC) is needed between a source file and a data file, and only there');
+  }
+  if (options.includes('*CVTSRC')) return leftToRight(from, to, true);
+  const difference = firstDifference(from.layout, to.layout);
+  if (difference === undefined) return (row) => row;
+  if (options.includes('*NOCHK')) return leftToRight(from, to, false);
+  if (options.includes('*NONE')) throw new Fault('CPF2963', difference);
+  return byName(from.layout, to.layout, options, now);
+}
+
+/** What the from-record does not reach keeps its default. */
+function leftToRight(from: CopySide, to: CopySide, convertsSource: boolean): RowConversion {
+  const skipped = convertsSource && from.isSource ? SOURCE_PREFIX : 0;
+  const start = convertsSource && to.isSource ? SOURCE_PREFIX : 0;
+  const length = Math.min(from.layout.length - skipped, to.layout.length - start);
+  const result = defaultRow(to.layout);
+  result.bytes.fill(NOT_NULL_FLAG, to.layout.length);
+  if (convertsSource) result.bytes.fill(BLANK_BYTE, 0, to.layout.length);
+  let sequence = 0;
+  return (row) => {
+    sequence += 100;
+    if (start > 0) stampSourceRecord(result, sequence);
+    row.bytes.copy(result.bytes, start, row.offset + skipped, row.offset + skipped + length);
+    return result;
+  };
+}
+
+function byName(from: Layout, to: Layout, options: readonly FormatOption[], now: number): RowConversion {
+  const shared = to.fields.filter((field) => from.fields.some(({ name }) => name === field.name));
+  const kept = from.fields.filter((field) => shared.some(({ name }) => name === field.name));
+  const dropped = from.fields.find((field) => !kept.includes(field));
+  if (dropped && (!options.includes('*DROP') || kept.length === 0)) throw new Fault('CPF2963', dropped.name);
+  const changed = options.includes('*MAP') ? undefined : firstDifference({ ...from, fields: kept }, to);
+  if (changed) throw new Fault('CPF2963', changed);
+
+  const moves = shared.map((target) => {
+    const source = fieldNamed(from, target.name);
+    const convert = conversionBetween(target, source);
+    if (!convert) throw new Fault('CPF2963', target.name);
+    return {
+      target,
+      source,
+      convert,
+      targetFlag: nullFlagOffset(to, target),
+      sourceFlag: nullFlagOffset(from, source),
+    };
+  });
+  const defaults = defaultRow(to);
+  const timestamp = Buffer.from(toEbcdic(timeText(now).replace('T', '-').replaceAll(':', '.')), 'latin1');
+  for (const field of to.fields) {
+    if (!isTemporal(field.type) || field.defaultHex !== undefined || field.nullable) continue;
+    conversionBetween(field, { type: { kind: 'timestamp', fraction: 3 } })?.(
+      defaults.bytes,
+      field.offset,
+      timestamp,
+      0,
+    );
+  }
+  const result = defaultRow(to);
+  return (row) => {
+    copyRow(result, defaults, result.bytes.length);
+    for (const { target, source, convert, targetFlag, sourceFlag } of moves) {
+      const isNull = isNullAt(row, sourceFlag);
+      if (targetFlag >= 0) result.bytes[targetFlag] = isNull ? NULL_FLAG : NOT_NULL_FLAG;
+      // A null that the to-field cannot hold leaves it with its default.
+      if (isNull || convert(result.bytes, target.offset, row.bytes, row.offset + source.offset)) continue;
+      throw new Fault('CPF5029', target.name);
+    }
+    return result;
+  };
+}

@@ -1,0 +1,144 @@
+import {
+  addLogicalMember,
+  addPhysicalMember,
+  asDatabaseFile,
+  createFileObject,
+  type DatabaseDescription,
+  type DatabaseFile,
+  findDatabaseFile,
+  memberView,
+  physicalFileOf,
+} from '../../system/database-files.ts';
+import type { Job } from '../../system/job.ts';
+import { type Member, Members } from '../../system/members.ts';
+import { matchesName } from '../../system/names.ts';
+import type { SystemObject } from '../../system/objects.ts';
+import { storeSourceText, writtenText } from '../../system/source-records.ts';
+import type { Steps } from '../../system/steps.ts';
+import { Fault } from '../../values/fault.ts';
+import type { QualifiedName } from '../../values/layout.ts';
+import { defineCommand } from '../command.ts';
+import { choice, genericName, list, name, withDefault, yesNo } from '../parameters.ts';
+import { spendOnRecord } from './lookup.ts';
+
+/** A logical file that lies beside its physical file is rebased on that file's namesake in the new library, if any. */
+function describeDuplicate(job: Job, { object, description }: DatabaseFile, library: string): DatabaseDescription {
+  if (description.kind === 'physical') return description;
+  const formats = description.formats.map((format) => {
+    const physical = { library, name: format.physical.name };
+    const moves = format.physical.library === object.library && findDatabaseFile(job.estate, physical, job);
+    return moves ? { ...format, physical } : format;
+  });
+  return { ...description, formats };
+}
+
+/** Record numbers are kept, deleted records included. */
+function* copyData(job: Job, file: DatabaseFile, member: Member, copy: DatabaseFile, added: Member): Steps {
+  const { estate } = job;
+  const text = writtenText(estate, member);
+  if (text !== undefined) return storeSourceText(estate, added, text);
+  const from = memberView(estate, file, member);
+  const replacement = estate.attached(Members).beginReplacement(memberView(estate, copy, added).records);
+  from.records.users++;
+  try {
+    for (const rrn of from.arriving()) {
+      const row = from.records.blocks.row(rrn);
+      // Another job may have moved a unique key past the copy.
+      if (row && !replacement.staged.put(rrn, row)) throw new Fault('CPF3202', file.object.name, file.object.library);
+      if (spendOnRecord(job)) yield;
+    }
+    replacement.staged.blocks.highest = from.records.blocks.highest;
+    replacement.staged.counted();
+    replacement.adopt();
+  } finally {
+    from.records.users--;
+    replacement.end();
+  }
+}
+
+function* duplicateFile(job: Job, file: DatabaseFile, target: QualifiedName, withData: boolean): Steps {
+  const { estate } = job;
+  const { object } = file;
+  const members = estate.attached(Members);
+  const description = describeDuplicate(job, file, target.library);
+  const copy = createFileObject(estate, { ...target, text: object.text, description }, job);
+  try {
+    for (const { name: memberName } of members.list(object)) {
+      // Looked up afresh, because other jobs run during the copy.
+      const member = members.find(object, memberName);
+      if (!member) continue;
+      const wanted = { ...member, name: member.name === object.name ? target.name : member.name };
+      if (file.description.kind === 'logical') {
+        const bases = members.list(physicalFileOf(estate, file.description, job).object);
+        yield* addLogicalMember(job, copy, wanted, bases.find(({ id }) => id === member.basedOn)?.name);
+      } else {
+        const added = addPhysicalMember(estate, copy, wanted);
+        if (withData) yield* copyData(job, file, member, copy, added);
+      }
+    }
+  } catch (thrown) {
+    estate.objects.delete(copy.object);
+    throw thrown;
+  }
+}
+
+function* duplicate(job: Job, object: SystemObject, target: QualifiedName, withData: boolean): Steps {
+  const { objects } = job.estate;
+  const file = object.type === '*FILE' ? asDatabaseFile(job.estate, object) : undefined;
+  if (file) return yield* duplicateFile(job, file, target, withData);
+  const { type, attribute, text } = object;
+  objects.create({ ...target, type, attribute, text, definition: objects.definition(object) }, job);
+}
+
+export const CRTDUPOBJ = defineCommand({
+  name: 'CRTDUPOBJ',
+  summary: 'Copies files, programs or data areas, to another library or name.',
+  positional: 'OBJ FROMLIB OBJTYPE TOLIB NEWOBJ',
+  parameters: {
+    OBJ: genericName('*ALL'),
+    FROMLIB: name('*LIBL', '*CURLIB'),
+    OBJTYPE: list(choice('*FILE', '*PGM', '*DTAARA'), 57),
+    TOLIB: withDefault(name('*FROMLIB', '*SAME', '*CURLIB'), '*FROMLIB'),
+    NEWOBJ: withDefault(name('*OBJ', '*SAME'), '*OBJ'),
+    DATA: yesNo(false),
+    // No file has constraints or triggers yet, so there are none to leave behind.
+    CST: yesNo(true),
+    TRG: yesNo(true),
+  },
+  unsupported: 'ASPDEV TOASPDEV FILEID ACCCTL',
+  *run(job, { OBJ, FROMLIB, OBJTYPE, TOLIB, NEWOBJ, DATA }) {
+    const { objects } = job.estate;
+    const isGeneric = OBJ.includes('*');
+    if (isGeneric && !NEWOBJ.startsWith('*')) throw new Fault('CPF2109');
+    if (isGeneric && FROMLIB === '*LIBL') throw new Fault('CPF2155');
+    if (DATA && !OBJTYPE.includes('*FILE')) throw new Fault('CPF2116');
+    for (const library of [FROMLIB, TOLIB]) {
+      if (!library.startsWith('*') && !objects.hasLibrary(library, job)) throw new Fault('CPF2110', library);
+    }
+    const found = [...new Set(OBJTYPE)].flatMap((type) =>
+      isGeneric
+        ? objects
+            .list(FROMLIB, job)
+            .filter((each) => each.type === type && (OBJ === '*ALL' || matchesName(OBJ, each.name)))
+        : (objects.find(OBJ, type, FROMLIB, job) ?? []),
+    );
+    if (found.length === 0) {
+      throw isGeneric ? new Fault('CPF2123', OBJ, FROMLIB) : new Fault('CPF2105', OBJ, FROMLIB, OBJTYPE[0].slice(1));
+    }
+    let failed = 0;
+    // Oldest first, so that physical files come before the logical files over them.
+    for (const object of found.sort((left, right) => left.id - right.id)) {
+      const library =
+        TOLIB === '*CURLIB' ? job.libraryList.currentOrDefault : TOLIB.startsWith('*') ? object.library : TOLIB;
+      try {
+        yield* duplicate(job, object, { library, name: NEWOBJ.startsWith('*') ? object.name : NEWOBJ }, DATA);
+      } catch (thrown) {
+        if (!(thrown instanceof Fault)) throw thrown;
+        job.send(thrown.id, 'DIAG', thrown.values);
+        failed++;
+      }
+    }
+    if (failed > 0) throw new Fault('CPF2130', found.length - failed, failed);
+    job.send('CPC2130', 'COMP', [found.length]);
+  },
+});

@@ -1,0 +1,23 @@
+import { asDatabaseFile, type DatabaseFile } from '../../system/database-files.ts';
+import type { Job } from '../../system/job.ts';
+import { Fault } from '../../values/fault.ts';
+import type { QualifiedName } from '../../values/layout.ts';
+
+/** Raises CPF9810 for a missing library, CPF9812 for a missing file and CPF3027 for a device file. */
+export function requireDatabaseFile(job: Job, { library, name }: QualifiedName): DatabaseFile {
+  const { objects } = job.estate;
+  objects.requireLibrary(library, job);
+  const object = objects.find(name, '*FILE', library, job);
+  if (!object) throw new Fault('CPF9812', name, library);
+  const file = asDatabaseFile(job.estate, object);
+  if (!file) throw new Fault('CPF3027', name, object.library);
+  return file;
+}
+
+const FUEL_PER_RECORD = 50;
+
+/** Charges the job for one record, and tells whether it should now yield. */
+export function spendOnRecord(job: Job): boolean {
+  job.fuel -= FUEL_PER_RECORD;
+  return job.fuel < 0;
+}
