@@ -1,5 +1,6 @@
 // Every command of the engine. A file of commands adds one line here.
 
 import type { CommandDefinition } from '../system/commands/definition.ts';
+import { FILE_COMMANDS } from './files/list.ts';
 
-export const COMMANDS: readonly CommandDefinition[] = [];
+export const COMMANDS: readonly CommandDefinition[] = [...FILE_COMMANDS];
