@@ -237,7 +237,7 @@ export function returned(kind: VariableKind | 'any', minLength = 1): Parameter<C
 
 /** Another command, as text with the values of variables in their places. */
 export function commandString(): Parameter<string> {
-  return { accepts: 'command', holdsCommand: true, read: (items) => printTokens(items.flat()) };
+  return { accepts: 'command', read: (items) => printTokens(items.flat()) };
 }
 
 export function map<From, To>(parameter: Parameter<From>, convert: (value: From) => To): Parameter<To> {

@@ -36,3 +36,13 @@ export function startOfDay(moment: number): Date {
 export function timeText(moment: number): string {
   return new Date(moment).toISOString().slice(0, -1);
 }
+
+/** The day as yyyymmdd, which is how values/dates.ts holds one. */
+export function calendarDate(moment: Date): number {
+  return moment.getUTCFullYear() * 10_000 + (moment.getUTCMonth() + 1) * 100 + moment.getUTCDate();
+}
+
+/** The time of day as six digits, hhmmss. */
+export function timeDigits(moment: Date): string {
+  return moment.toISOString().slice(11, 19).replaceAll(':', '');
+}

@@ -3,11 +3,14 @@
 import type { Store } from '../store/store.ts';
 import type { Clock } from './clock.ts';
 import type { CommandDefinition } from './commands/definition.ts';
+import { Driver } from './driver.ts';
 import { JobLogs } from './job-log.ts';
 import { Jobs } from './jobs.ts';
+import { MessageQueues } from './message-queues.ts';
 import { ObjectLocks } from './object-locks.ts';
 import { Objects } from './objects.ts';
 import type { ProgramLoader } from './programs.ts';
+import { Runs } from './runs.ts';
 import { Scheduler } from './scheduler.ts';
 import { Spool } from './spool.ts';
 
@@ -31,6 +34,9 @@ export class Estate {
   readonly spool: Spool;
   readonly jobs: Jobs;
   readonly scheduler: Scheduler;
+  readonly driver: Driver;
+  readonly runs: Runs;
+  readonly messageQueues: MessageQueues;
   readonly programs: ProgramLoader;
   private readonly attachments = new Map<unknown, unknown>();
 
@@ -44,6 +50,9 @@ export class Estate {
     this.spool = new Spool(this.store);
     this.jobs = new Jobs(this);
     this.scheduler = new Scheduler(this.clock);
+    this.driver = new Driver(this);
+    this.runs = new Runs(this);
+    this.messageQueues = new MessageQueues(this.store.db, this.objects);
     this.programs = parts.programs(this);
   }
 
@@ -60,7 +69,9 @@ export class Estate {
     this.store.checkpoint();
   }
 
+  /** Jobs that are still active are marked as ended abnormally when the estate is next opened. */
   close(): void {
+    this.driver.stop();
     this.store.close();
   }
 }

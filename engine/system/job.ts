@@ -12,6 +12,7 @@ import { DEFAULT_LIBRARIES, LibraryList, type LibrarySettings } from './library-
 import { LIMITS } from './limits.ts';
 import { catalogMessage, describeMessage, type MessageValues } from './message-catalog.ts';
 import { Escape, JobEnd, type Message, type MessageContent, type MessageType, textMessage } from './messages.ts';
+import { qualifiedJobName } from './names.ts';
 import { Overrides } from './overrides.ts';
 import type { Steps } from './steps.ts';
 
@@ -72,6 +73,8 @@ export class Job {
   inquiry: { message: Message; answer(reply: string): void } | undefined = undefined;
   /** Once set, limits no longer apply, so that the job can be tidied up. */
   ending = false;
+  /** Set by a controlled ENDJOB, for programs that look whether they should finish. */
+  endRequested = false;
 
   private readonly attachments = new Map<unknown, unknown>();
   private readonly endCallbacks: (() => void)[] = [];
@@ -93,7 +96,7 @@ export class Job {
 
   /** `000123/USER/NAME`. */
   get qualifiedName(): string {
-    return `${this.number}/${this.user}/${this.name}`;
+    return qualifiedJobName(this);
   }
 
   /** The job's clock. Read it with the UTC getters. */
@@ -125,9 +128,10 @@ export class Job {
   /** Makes a message without putting it anywhere. */
   stamp(content: MessageContent, type: MessageType, to: string, from?: string): Message {
     this.fuel -= MESSAGE_FUEL;
-    const { id, severity, text, data, file } = content;
+    const { id, severity, text, data, file, help } = content;
     const sender = from ?? this.frame.command ?? this.frame.program;
-    return { id, severity, text, data, file, type, from: sender, to, time: this.clock.now(), key: ++this.log.lastKey };
+    const key = ++this.log.lastKey;
+    return { id, severity, text, data, file, help, type, from: sender, to, time: this.clock.now(), key };
   }
 
   /** What every guest handler calls first. Gives the escape if `frame` may handle it, and throws anything else on. */
@@ -169,6 +173,7 @@ export class Job {
           wake();
         };
         this.inquiry = { message, answer };
+        this.estate.runs.notify(this);
         return () => {
           this.inquiry = undefined;
         };

@@ -68,6 +68,13 @@ export class Jobs {
     return this.db.prepare<[string], JobRow>('SELECT * FROM jobs WHERE number = ?').get(number);
   }
 
+  /** Ends another job at its next turn, logging who asked. */
+  terminate(job: Job, by: string): void {
+    if (!this.active.has(job.number)) return;
+    const cause = (): JobEnd => job.stop('CPC1125', [job.name, job.user, job.number, by], END_CODES.ended);
+    if (!this.estate.scheduler.interrupt(job, cause)) this.end(job, cause().code);
+  }
+
   /** Tidies up after a job that is running nothing, and gives its end code. */
   end(job: Job, code = END_CODES.normal): number {
     let endCode = code;
@@ -90,7 +97,7 @@ export class Jobs {
     job.log.save();
     this.active.delete(job.number);
     this.setEndCode(job.number, endCode);
-    this.purge();
+    this.purge(job.number);
     return endCode;
   }
 
@@ -123,14 +130,15 @@ export class Jobs {
     }
   }
 
-  private purge(): void {
+  /** `justEnded` stays for now however old it is, so that its record can still be given out. */
+  private purge(justEnded: string): void {
     const expired = this.db
       .prepare<[number], string>(
-        'SELECT number FROM jobs WHERE endCode IS NOT NULL ORDER BY sequence DESC LIMIT -1 OFFSET ?',
+        'SELECT number FROM jobs WHERE sequence <= (SELECT max(sequence) FROM jobs) - ? AND endCode IS NOT NULL',
       )
       .pluck()
       .all(LIMITS.retainedJobs);
-    for (const number of expired) {
+    for (const number of expired.filter((candidate) => candidate !== justEnded)) {
       for (const hook of this.purgeHooks) hook(number);
       this.estate.logs.deleteAll(number);
       this.estate.spool.deleteAll(number);

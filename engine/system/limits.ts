@@ -8,7 +8,7 @@ export const LIMITS = {
   spoolCharacters: 200_000_000,
   spooledFiles: 9_999,
   activeJobs: 2_000,
-  /** Ended jobs, each with its log, spooled files and run records. */
+  /** An ended job is kept, with its log, spooled files and run records, until this many newer ones have started. */
   retainedJobs: 1_000,
   /** On a named message queue, beyond which the oldest are dropped. */
   queuedMessages: 10_000,

@@ -7,7 +7,7 @@ import jobs from '../../data/messages/jobs.json' with { type: 'json' };
 import machine from '../../data/messages/machine.json' with { type: 'json' };
 import programs from '../../data/messages/programs.json' with { type: 'json' };
 import rpg from '../../data/messages/rpg.json' with { type: 'json' };
-import { toEbcdic } from '../values/ebcdic.ts';
+import { type ByteString, fromEbcdic, toEbcdic } from '../values/ebcdic.ts';
 import type { MessageContent } from './messages.ts';
 
 export type MessageValues = readonly (string | number)[];
@@ -41,13 +41,28 @@ export function substitute(text: string, values: MessageValues): string {
   return text.replace(/&(\d+)/g, (_, position: string) => String(values[Number(position) - 1] ?? ''));
 }
 
+/** Ends a value that has no fixed length, so that a program can receive the message and send it again. */
+const VALUE_END = '\0';
+
+/** The substitution values in message data. */
+export function valuesInData({ lengths = [] }: MessageDescription, data: ByteString): string[] {
+  let rest = fromEbcdic(data);
+  const fixed = lengths.map((length) => {
+    const value = rest.slice(0, length);
+    rest = rest.slice(length);
+    return value;
+  });
+  return [...fixed, ...rest.split(VALUE_END)].map((value) => value.trimEnd());
+}
+
 export function catalogMessage(id: string, values: MessageValues): MessageContent {
   const description = describeMessage(id);
   if (!description) throw new Error(`Message ${id} is not in the catalog.`);
   const { severity, text, lengths } = description;
   const fields = values.map((value, index) => {
     const length = lengths?.[index];
-    return length === undefined ? `${value}` : `${value}`.padEnd(length).slice(0, length);
+    if (length !== undefined) return `${value}`.padEnd(length).slice(0, length);
+    return index < values.length - 1 ? value + VALUE_END : value;
   });
   return { id, severity, text: substitute(text, values), data: toEbcdic(fields.join('')) };
 }

@@ -13,6 +13,8 @@ export interface Message {
   data: ByteString;
   /** The message file that describes it, unless the system's catalog does. */
   file?: QualifiedName;
+  /** Second-level text. */
+  help?: string;
   /** The sending program or command. */
   from: string;
   /** The receiving program, `*EXT`, or a message queue. */
@@ -21,10 +23,14 @@ export interface Message {
   time: number;
   /** Unique within its job. */
   key: number;
+  /** Set once it has been received and left on its queue. */
+  old?: boolean;
+  /** The sending job, for a message on a named queue. */
+  job?: { name: string; user: string; number: string };
 }
 
 /** A message before it is sent. */
-export type MessageContent = Pick<Message, 'id' | 'severity' | 'text' | 'data' | 'file'>;
+export type MessageContent = Pick<Message, 'id' | 'severity' | 'text' | 'data' | 'file' | 'help'>;
 
 export function textMessage(text: string, severity = 0): MessageContent {
   return { id: '', severity, text, data: toEbcdic(text) };

@@ -8,3 +8,8 @@ export function isObjectName(text: string): boolean {
 export function matchesName(pattern: string, name: string): boolean {
   return pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern;
 }
+
+/** `000123/USER/NAME`. */
+export function qualifiedJobName({ number, user, name }: { number: string; user: string; name: string }): string {
+  return `${number}/${user}/${name}`;
+}

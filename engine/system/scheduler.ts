@@ -13,28 +13,39 @@ interface Task {
   woken: boolean;
   /** Makes what to throw into the job at its next turn. */
   interrupt?: () => unknown;
-  wait?: { deadline: number; withdraw?: () => void };
+  /** While it waits: what withdraws its time limit and its request to be woken. */
+  withdrawals?: (() => void)[];
+}
+
+interface Timer {
+  deadline: number;
+  fire: () => void;
 }
 
 export class Scheduler {
-  /** Called when a job becomes ready or starts to wait, so that the host can give the scheduler time. */
-  onChange: (job: Job) => void = () => {};
+  /** Called when there is new work or a new deadline, so that the host can give the scheduler time. */
+  onChange: () => void = () => {};
   private readonly tasks = new Map<Job, Task>();
   /** In the order of their turns. */
   private readonly ready = new Set<Task>();
-  private readonly timed = new Set<Task>();
-  /** No timed wait ends before this. */
+  private readonly timers = new Set<Timer>();
+  /** No timer is due before this. */
   private earliest = Number.POSITIVE_INFINITY;
 
   constructor(private readonly clock: Clock) {}
 
-  get hasReadyJob(): boolean {
-    return this.ready.size > 0;
-  }
-
   /** When `runSlice` should be called again at the latest, if no job is ready. */
   get nextDeadline(): number | undefined {
-    return this.timed.size > 0 ? this.earliest : undefined;
+    return this.timers.size > 0 ? this.earliest : undefined;
+  }
+
+  /** Calls `fire` between two turns, once the time has passed. Returns a function that cancels it. */
+  after(milliseconds: number, fire: () => void): () => void {
+    const timer = { deadline: this.clock.now() + milliseconds, fire };
+    this.timers.add(timer);
+    this.earliest = Math.min(this.earliest, timer.deadline);
+    this.onChange();
+    return () => this.timers.delete(timer);
   }
 
   /** `steps` must catch whatever is thrown in it, and begins at once, up to its first yield. */
@@ -55,7 +66,7 @@ export class Scheduler {
 
   /** Gives the next ready job one turn. Tells whether there was one. */
   runSlice(): boolean {
-    this.expireWaits();
+    this.fireTimers();
     const [task] = this.ready;
     if (!task) return false;
     this.ready.delete(task);
@@ -72,35 +83,33 @@ export class Scheduler {
     else this.makeReady(task, true);
   }
 
-  private suspend(task: Task, { timeoutMs = Number.POSITIVE_INFINITY, subscribe }: Wait): void {
-    const wait: Task['wait'] = { deadline: this.clock.now() + timeoutMs };
-    task.wait = wait;
-    if (Number.isFinite(timeoutMs)) this.timed.add(task);
-    this.earliest = Math.min(this.earliest, wait.deadline);
-    wait.withdraw = subscribe?.(() => {
-      if (task.wait === wait) this.makeReady(task, true);
-    });
-    this.onChange(task.job);
+  private suspend(task: Task, { timeoutMs, subscribe }: Wait): void {
+    const withdrawals: (() => void)[] = [];
+    task.withdrawals = withdrawals;
+    const resume = (woken: boolean) => (): void => {
+      if (task.withdrawals === withdrawals) this.makeReady(task, woken);
+    };
+    if (timeoutMs !== undefined && Number.isFinite(timeoutMs)) withdrawals.push(this.after(timeoutMs, resume(false)));
+    if (subscribe) withdrawals.push(subscribe(resume(true)));
   }
 
   private makeReady(task: Task, woken: boolean): void {
-    task.wait?.withdraw?.();
-    task.wait = undefined;
+    for (const withdraw of task.withdrawals ?? []) withdraw();
+    task.withdrawals = undefined;
     task.woken = woken;
-    this.timed.delete(task);
     this.ready.add(task);
-    this.onChange(task.job);
+    this.onChange();
   }
 
-  private expireWaits(): void {
-    if (this.timed.size === 0) return;
+  private fireTimers(): void {
+    if (this.timers.size === 0) return;
     const now = this.clock.now();
     if (now < this.earliest) return;
-    this.earliest = Number.POSITIVE_INFINITY;
-    for (const task of this.timed) {
-      const deadline = task.wait?.deadline ?? now;
-      if (deadline <= now) this.makeReady(task, false);
-      else this.earliest = Math.min(this.earliest, deadline);
+    const due = [...this.timers].filter(({ deadline }) => deadline <= now);
+    for (const timer of due.sort((left, right) => left.deadline - right.deadline)) {
+      if (this.timers.delete(timer)) timer.fire();
     }
+    this.earliest = Number.POSITIVE_INFINITY;
+    for (const { deadline } of this.timers) this.earliest = Math.min(this.earliest, deadline);
   }
 }

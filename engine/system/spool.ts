@@ -62,6 +62,11 @@ export class Spool {
     return { number: file.number, write };
   }
 
+  /** How many files an active job has made. */
+  countOf(job: Job): number {
+    return job.attached(SpoolUsage).files;
+  }
+
   list(job: string): SpooledFile[] {
     this.flush();
     return this.db.prepare<[string], SpooledFile>('SELECT * FROM spooled_files WHERE job = ? ORDER BY number').all(job);

@@ -11,8 +11,6 @@ export interface Parameter<Value> {
   omitted?: (keyword: string) => Value;
   /** What it accepts, for the reference. */
   accepts: string;
-  /** Its value is a command, whose own parameters may hold expressions. */
-  holdsCommand?: boolean;
   /** The command stores into the variable written for it. */
   returns?: boolean;
 }

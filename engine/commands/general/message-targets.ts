@@ -1,0 +1,51 @@
+// The parameters by which message commands name a queue or a message.
+
+import type { Frame } from '../../system/call-stack.ts';
+import type { Parameter } from '../../system/commands/definition.ts';
+import { CommandGap } from '../../system/commands/syntax.ts';
+import type { Job } from '../../system/job.ts';
+import type { SystemObject } from '../../system/objects.ts';
+import type { ByteString } from '../../values/ebcdic.ts';
+import { Fault } from '../../values/fault.ts';
+import type { QualifiedName } from '../../values/layout.ts';
+import { choice, elements, name, optional, orSingle, scalar, text, withDefault } from '../parameters.ts';
+
+export type CallStackEntry = '*EXT' | { relation: '*SAME' | '*PRV'; entry: { name: string; module?: string; program?: string } };
+
+export function callStackEntry(relation: '*SAME' | '*PRV'): Parameter<CallStackEntry> {
+  const entry = elements({ name: text(256), module: optional(name('*NONE')), program: optional(name('*NONE')) });
+  const both = elements({ relation: withDefault(choice('*SAME', '*PRV'), relation), entry: withDefault(entry, '*') });
+  return withDefault({ ...orSingle(both, '*EXT'), accepts: '*EXT, or *SAME or *PRV and a call stack entry' }, relation);
+}
+
+export function findFrame(job: Job, target: CallStackEntry): Frame {
+  if (target === '*EXT') return job.external;
+  const { name, module = '*NONE', program = '*NONE' } = target.entry;
+  if (/^\*.|^<<<|>>>$/.test(name)) throw new CommandGap(`call stack entry ${name}`);
+  // A program has one module, of its own name.
+  const qualifies = (frame: Frame): boolean => [module, program].every((each) => ['*NONE', frame.program].includes(each));
+  const isNamed = (frame: Frame): boolean => name === (frame.procedure || frame.program) && qualifies(frame);
+  let frame: Frame | undefined = job.frame;
+  while (frame && name !== '*' && !isNamed(frame)) frame = frame.caller;
+  if (!frame) throw new Fault('CPF2479');
+  return target.relation === '*PRV' ? (frame.caller ?? frame) : frame;
+}
+
+export function requireMessageQueue(job: Job, { library, name }: QualifiedName): SystemObject {
+  const { objects, messageQueues } = job.estate;
+  // A user's queue is made when it is first needed.
+  if (name === job.user) messageQueues.ofUser(name);
+  const queue = objects.find(name, '*MSGQ', library, job);
+  if (!queue) throw new Fault('CPF2403', name, library);
+  return queue;
+}
+
+export function messageId(): Parameter<string> {
+  return scalar('message id', (id) => (/^[A-Z$#@][A-Z0-9$#@]{2}[0-9A-F]{4}$/.test(id) ? id : undefined));
+}
+
+export function keyBytes(key: number): ByteString {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32BE(key);
+  return bytes.toString('latin1');
+}

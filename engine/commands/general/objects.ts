@@ -1,0 +1,86 @@
+// Commands that work on objects of any type.
+
+import type { CommandDefinition } from '../../system/commands/definition.ts';
+import { CommandError } from '../../system/commands/syntax.ts';
+import type { Job } from '../../system/job.ts';
+import { isSystemMessageFile } from '../../system/message-files.ts';
+import { matchesName } from '../../system/names.ts';
+import type { SystemObject } from '../../system/objects.ts';
+import { Fault } from '../../values/fault.ts';
+import type { QualifiedName } from '../../values/layout.ts';
+import { defineCommand } from '../command.ts';
+import { choice, genericName, list, name, optional, qualifiedName, withDefault } from '../parameters.ts';
+
+/** Raises CPF2110 unless the library exists or is a special value. */
+export function checkLibrary(job: Job, library: string): void {
+  if (!library.startsWith('*') && !job.estate.objects.hasLibrary(library, job)) throw new Fault('CPF2110', library);
+}
+
+function matchingObjects(job: Job, pattern: QualifiedName, type: string): SystemObject[] {
+  const { objects } = job.estate;
+  if (pattern.name.endsWith('*')) {
+    return objects.list(pattern.library, job).filter((each) => each.type === type && matchesName(pattern.name, each.name));
+  }
+  const object = objects.find(pattern.name, type, pattern.library, job);
+  return object ? [object] : [];
+}
+
+/** A DLTxxx command whose keyword is also the object type. */
+export function deleteCommand(command: string, keyword: string, plural: string): CommandDefinition {
+  return defineCommand({
+    name: command,
+    summary: `Deletes ${plural}.`,
+    positional: keyword,
+    parameters: { [keyword]: qualifiedName('*LIBL', genericName(), name('*LIBL', '*CURLIB', '*USRLIBL')) },
+    run(job, { [keyword]: pattern }) {
+      checkLibrary(job, pattern.library);
+      const found = matchingObjects(job, pattern, `*${keyword}`);
+      if (found.length === 0 && pattern.name.endsWith('*')) throw new Fault('CPF2125');
+      if (found.length === 0) throw new Fault('CPF2105', pattern.name, pattern.library, keyword);
+      for (const object of found) {
+        if (job.estate.locks.heldByAnother(job, object)) throw new Fault('CPF2114', object.name, object.library, keyword);
+        job.estate.objects.delete(object);
+        job.send('CPC2191', 'COMP', [object.name, object.library, keyword]);
+      }
+    },
+  });
+}
+
+/** Whether it is one of the objects that the engine supplies without keeping them in a library. */
+function isBuiltIn(job: Job, object: QualifiedName, type: string): boolean {
+  if (type === '*LIB') return object.name === 'QTEMP';
+  if (type === '*MSGF') return isSystemMessageFile(object);
+  return type === '*PGM' && APIS.some((api) => api.name === object.name);
+}
+
+const CHKOBJ = defineCommand({
+  name: 'CHKOBJ',
+  summary: 'Checks that an object, or a member of a file, exists.',
+  positional: 'OBJ OBJTYPE MBR AUT',
+  parameters: {
+    OBJ: qualifiedName(),
+    OBJTYPE: choice('*DTAARA', '*FILE', '*LIB', '*MSGF', '*MSGQ', '*PGM'),
+    MBR: withDefault(name('*NONE', '*FIRST'), '*NONE'),
+    AUT: optional(list(choice('*NONE'), 10)),
+  },
+  run(job, { OBJ, OBJTYPE, MBR }) {
+    if (MBR !== '*NONE' && OBJTYPE !== '*FILE') throw new CommandError('SFX1013', 'MBR', 'OBJTYPE(*FILE)');
+    if (isBuiltIn(job, OBJ, OBJTYPE)) return;
+    const object = job.estate.objects.require(OBJ.name, OBJTYPE, OBJ.library, job);
+    if (MBR !== '*NONE') requireMember(job, object, MBR);
+  },
+});
+
+const DLTOVR = defineCommand({
+  name: 'DLTOVR',
+  summary: 'Deletes overrides of this call level or of the job.',
+  positional: 'FILE',
+  parameters: { FILE: list(name('*ALL'), 50), LVL: withDefault(choice('*ACTGRPDFN', '*', '*JOB'), '*ACTGRPDFN') },
+  run(job, { FILE, LVL }) {
+    const level = LVL === '*JOB' ? LVL : job.frame;
+    if (FILE.includes('*ALL')) job.overrides.removeAll(level);
+    else if (FILE.filter((file) => !job.overrides.remove(file, level)).length > 0) throw new Fault('CPF9841');
+  },
+});
+
+export const objectCommands = [CHKOBJ, DLTOVR];

@@ -1,0 +1,174 @@
+// Commands that receive and remove messages.
+
+import { timeDigits } from '../../system/clock.ts';
+import { CommandError } from '../../system/commands/syntax.ts';
+import type { Job } from '../../system/job.ts';
+import { SYSTEM_MESSAGE_FILE } from '../../system/message-files.ts';
+import { callStackQueue, type MessageQueue } from '../../system/message-queues.ts';
+import type { Message, MessageType } from '../../system/messages.ts';
+import { type ByteString, toEbcdic } from '../../values/ebcdic.ts';
+import { Fault } from '../../values/fault.ts';
+import { fitText } from '../../values/text.ts';
+import { defineCommand, type ValuesOf } from '../command.ts';
+import { bytes, choice, integer, map, optional, orSingle, qualifiedName, returned, withDefault } from '../parameters.ts';
+import { dateDigits } from './dates.ts';
+import { callStackEntry, findFrame, keyBytes, requireMessageQueue } from './message-targets.ts';
+
+const NO_KEY = ['*NONE', '     '].map((value) => toEbcdic(value));
+const TOP = toEbcdic('*TOP');
+
+const QUEUE = {
+  PGMQ: callStackEntry('*SAME'),
+  MSGQ: withDefault(orSingle(qualifiedName(), '*PGMQ'), '*PGMQ'),
+  MSGKEY: optional(map(bytes(5), (key) => (NO_KEY.includes(fitText(key, 5, false)) ? undefined : key.slice(0, 4)))),
+};
+
+function openQueue(job: Job, { PGMQ, MSGQ }: Omit<ValuesOf<typeof QUEUE>, 'MSGKEY'>): MessageQueue {
+  if (MSGQ === '*PGMQ') return callStackQueue(job, findFrame(job, PGMQ));
+  return job.estate.messageQueues.open(requireMessageQueue(job, MSGQ));
+}
+
+/** Looking through a queue costs the job as much as a statement for each message. */
+function listMessages(job: Job, queue: MessageQueue): readonly Message[] {
+  const messages = queue.list();
+  job.fuel -= messages.length * (queue.subscribe ? 50 : 1);
+  return messages;
+}
+
+function indexOfKey(queue: MessageQueue, messages: readonly Message[], key: ByteString): number {
+  const wanted = Buffer.from(fitText(key, 4, false), 'latin1').readUInt32BE();
+  const index = messages.findLastIndex((message) => message.key === wanted);
+  if (index < 0) throw new Fault('CPF2410', queue.name);
+  return index;
+}
+
+const WANTED = ['*ANY', '*NEXT', '*PRV', '*FIRST', '*LAST', '*EXCP', '*INFO', '*COMP', '*DIAG', '*INQ', '*RQS'] as const;
+
+function pick(job: Job, queue: MessageQueue, wanted: (typeof WANTED)[number], key?: ByteString): Message | undefined {
+  const messages = listMessages(job, queue);
+  if (wanted === '*FIRST' || wanted === '*LAST') return messages.at(wanted === '*FIRST' ? 0 : -1);
+  if (wanted === '*NEXT' || wanted === '*PRV') {
+    if (key === undefined) throw new CommandError('SFX1013', `MSGTYPE(${wanted})`, 'MSGKEY');
+    if (key === TOP || key === keyBytes(0)) return messages.at(wanted === '*NEXT' ? 0 : -1);
+    return messages[indexOfKey(queue, messages, key) + (wanted === '*NEXT' ? 1 : -1)];
+  }
+  const type = wanted === '*EXCP' ? 'ESCAPE' : wanted.slice(1);
+  const matches = (message: Message): boolean => wanted === '*ANY' || message.type === type;
+  if (key !== undefined) {
+    const message = messages[indexOfKey(queue, messages, key)];
+    if (!matches(message)) throw new Fault('CPF2551', queue.name);
+    return message;
+  }
+  const isNext = (message: Message): boolean => !message.old && matches(message);
+  // Exceptions come newest first, and everything else oldest first.
+  return wanted === '*EXCP' ? messages.findLast(isNext) : messages.find(isNext);
+}
+
+const TYPE_CODES: Partial<Record<MessageType, string>> = {
+  COMP: '01',
+  DIAG: '02',
+  INFO: '04',
+  INQ: '05',
+  RQS: '08',
+  NOTIFY: '14',
+  ESCAPE: '15',
+  RPY: '21',
+};
+
+/** The short form. Instruction numbers are blank, as they are for ILE procedures. */
+function senderText(job: Job, message: Message): string {
+  const { name, user, number } = message.job ?? job;
+  const sent = new Date(message.time);
+  const sender = name.padEnd(10) + user.padEnd(10) + number + message.from.padEnd(16);
+  return sender + dateDigits(sent, '*CYMD') + timeDigits(sent) + (message.job ? '' : message.to);
+}
+
+const RETURNED = {
+  KEYVAR: optional(returned('char', 4)),
+  MSG: optional(returned('char')),
+  MSGLEN: optional(returned('number')),
+  SECLVL: optional(returned('char')),
+  SECLVLLEN: optional(returned('number')),
+  MSGDTA: optional(returned('char')),
+  MSGDTALEN: optional(returned('number')),
+  MSGID: optional(returned('char', 7)),
+  SEV: optional(returned('number')),
+  SENDER: optional(returned('char', 80)),
+  RTNTYPE: optional(returned('char', 2)),
+  MSGF: optional(returned('char', 10)),
+  MSGFLIB: optional(returned('char', 10)),
+  SNDMSGFLIB: optional(returned('char', 10)),
+};
+
+/** With no message, characters are set to blanks and numbers to zero. */
+function returnMessage(job: Job, to: ValuesOf<typeof RETURNED>, message: Message | undefined, kept: boolean): void {
+  const { id = '', text = '', help = '', data = '', severity = 0 } = message ?? {};
+  const file = id ? (message?.file ?? SYSTEM_MESSAGE_FILE) : undefined;
+  to.KEYVAR?.setBytes(message && kept ? keyBytes(message.key) : '');
+  to.MSG?.setText(text);
+  to.MSGLEN?.setNumber(text.length);
+  to.SECLVL?.setText(help);
+  to.SECLVLLEN?.setNumber(help.length);
+  to.MSGDTA?.setBytes(data);
+  to.MSGDTALEN?.setNumber(data.length);
+  to.MSGID?.setText(id);
+  to.SEV?.setNumber(severity);
+  to.SENDER?.setText(message ? senderText(job, message) : '');
+  to.RTNTYPE?.setText((message && TYPE_CODES[message.type]) ?? '');
+  to.MSGF?.setText(file?.name ?? '');
+  to.MSGFLIB?.setText(file?.library ?? '');
+  to.SNDMSGFLIB?.setText(file?.library ?? '');
+}
+
+const RCVMSG = defineCommand({
+  name: 'RCVMSG',
+  summary: 'Receives a message from a call stack entry or a message queue.',
+  positional: 'PGMQ MSGQ MSGTYPE MSGKEY WAIT',
+  parameters: {
+    ...QUEUE,
+    MSGTYPE: withDefault(choice(...WANTED), '*ANY'),
+    WAIT: withDefault(integer(0, 2_147_483_647, '*MAX'), '0'),
+    RMV: withDefault(choice('*YES', '*NO', '*KEEPEXCP'), '*YES'),
+    ...RETURNED,
+    SENDERFMT: optional(choice('*SHORT')),
+  },
+  unsupported: 'CCSID RJTDFTRPY ALROPT TXTCCSID DTACCSID',
+  *run(job, values) {
+    const { MSGTYPE, MSGKEY, WAIT, RMV } = values;
+    const { clock } = job.estate;
+    const queue = openQueue(job, values);
+    const deadline = WAIT === '*MAX' ? Number.POSITIVE_INFINITY : clock.now() + WAIT * 1000;
+    let message = pick(job, queue, MSGTYPE, MSGKEY);
+    while (!message && clock.now() < deadline) {
+      yield { reason: 'message', timeoutMs: deadline - clock.now(), subscribe: queue.subscribe };
+      message = pick(job, queue, MSGTYPE, MSGKEY);
+    }
+    // An exception that a CL program can see has been handled already, so *KEEPEXCP only leaves it as old.
+    const kept = RMV !== '*YES';
+    if (message && kept) queue.markOld(message);
+    else if (message) queue.remove([message]);
+    returnMessage(job, values, message, kept);
+  },
+});
+
+const RMVMSG = defineCommand({
+  name: 'RMVMSG',
+  summary: 'Removes messages from a call stack entry, and so from the job log, or from a message queue.',
+  positional: '',
+  parameters: {
+    ...QUEUE,
+    CLEAR: withDefault(choice('*BYKEY', '*ALL', '*KEEPUNANS', '*OLD', '*NEW'), '*BYKEY'),
+    RMVEXCP: optional(choice('*YES')),
+  },
+  unsupported: 'RJTDFTRPY',
+  run(job, values) {
+    const { MSGKEY, CLEAR } = values;
+    if ((CLEAR === '*BYKEY') !== (MSGKEY !== undefined)) throw new Fault('CPF24A6');
+    const queue = openQueue(job, values);
+    const messages = listMessages(job, queue);
+    const spared = ({ old = false }: Message): boolean => CLEAR === (old ? '*NEW' : '*OLD');
+    queue.remove(MSGKEY ? [messages[indexOfKey(queue, messages, MSGKEY)]] : messages.filter((each) => !spared(each)));
+  },
+});
+
+export const receiveMessageCommands = [RCVMSG, RMVMSG];

@@ -1,0 +1,132 @@
+// What an estate remembers of each credential: its default library list, and the jobs of its named contexts.
+
+import type { Database } from 'better-sqlite3';
+import { Fault } from '../values/fault.ts';
+import type { Caller } from './caller.ts';
+import { pinnedClock } from './clock.ts';
+import type { Estate } from './estate.ts';
+import type { Job } from './job.ts';
+import type { JobAttributes } from './job-attributes.ts';
+import { DEFAULT_LIBRARIES, type LibrarySettings, MAX_USER_LIBRARIES, SYSTEM_LIBRARIES } from './library-list.ts';
+import { LIMITS } from './limits.ts';
+import { catalogMessage } from './message-catalog.ts';
+import { Refusal } from './refusal.ts';
+
+export interface JobRequest {
+  /** Libraries to put at the front of the user library list. */
+  libl?: string[];
+  clock?: string;
+  context?: string;
+  inquiries?: JobAttributes['inquiries'];
+  jobName?: string;
+}
+
+export interface LibraryChanges {
+  add?: string[];
+  remove?: string[];
+  /** *CRTDFT means none. */
+  curlib?: string;
+}
+
+interface Context {
+  job: Job;
+  clock: string | undefined;
+  cancelExpiry?: () => void;
+}
+
+/** Tokens come and go, so only the most recently set lists are kept. */
+const KEPT_LIBRARY_LISTS = 10_000;
+
+export class Callers {
+  private readonly db: Database;
+  private readonly contexts = new Map<string, Context>();
+
+  constructor(private readonly estate: Estate) {
+    this.db = estate.store.db;
+    this.db.exec(`CREATE TABLE IF NOT EXISTS library_lists (
+      sequence INTEGER PRIMARY KEY AUTOINCREMENT, credential TEXT NOT NULL UNIQUE, settings TEXT NOT NULL)`);
+  }
+
+  libraries({ credential }: Caller): LibrarySettings {
+    const select = this.db.prepare<[string], string>('SELECT settings FROM library_lists WHERE credential = ?');
+    const stored = select.pluck().get(credential);
+    return stored === undefined ? DEFAULT_LIBRARIES : JSON.parse(stored);
+  }
+
+  changeLibraries(caller: Caller, changes: LibraryChanges): LibrarySettings {
+    const settings = this.changed(this.libraries(caller), changes);
+    const { lastInsertRowid } = this.db
+      .prepare('INSERT OR REPLACE INTO library_lists VALUES (NULL, ?, ?)')
+      .run(caller.credential, JSON.stringify(settings));
+    this.db.prepare('DELETE FROM library_lists WHERE sequence <= ?').run(Number(lastInsertRowid) - KEPT_LIBRARY_LISTS);
+    return settings;
+  }
+
+  /** A new job, or the idle job of the caller's context. */
+  jobFor(caller: Caller, request: JobRequest): Job {
+    if (request.context === undefined) return this.newJob(caller, request);
+    const key = JSON.stringify([caller.credential, request.context]);
+    const context = this.contexts.get(key) ?? this.newContext(key, caller, request);
+    const { job } = context;
+    if (this.estate.runs.isBusy(job)) {
+      const advice = `Use wait_job on ${job.qualifiedName}, or end it with ENDJOB.`;
+      throw new Refusal(409, 'context_busy', `Context ${request.context} is still running a request. ${advice}`);
+    }
+    if (request.clock !== undefined && request.clock !== context.clock) {
+      throw new Refusal(409, 'context_clock', `The first call in context ${request.context} set its clock for good.`);
+    }
+    if (request.libl) job.libraryList.change(this.changed(job.libraryList.snapshot(), { add: request.libl }));
+    if (request.inquiries) job.attributes.inquiries = request.inquiries;
+    this.expireLater(context);
+    return job;
+  }
+
+  private newContext(key: string, caller: Caller, request: JobRequest): Context {
+    const context: Context = { job: this.newJob(caller, request), clock: request.clock };
+    this.contexts.set(key, context);
+    context.job.onEnd(() => {
+      context.cancelExpiry?.();
+      this.contexts.delete(key);
+    });
+    return context;
+  }
+
+  private expireLater(context: Context): void {
+    const { scheduler, runs, jobs, driver } = this.estate;
+    context.cancelExpiry?.();
+    context.cancelExpiry = scheduler.after(LIMITS.contextIdleMs, () => {
+      if (runs.isBusy(context.job)) this.expireLater(context);
+      else jobs.end(context.job);
+      driver.commitSoon();
+    });
+  }
+
+  private newJob(caller: Caller, { libl, clock, inquiries = 'default', jobName = 'QDFTJOBD' }: JobRequest): Job {
+    const libraries = this.changed(this.libraries(caller), { add: libl });
+    const jobClock = clock === undefined ? undefined : pinnedClock(clock, this.estate.clock);
+    try {
+      const attributes = { inquiries };
+      return this.estate.jobs.create({ user: caller.user, name: jobName, libraries, clock: jobClock, attributes });
+    } catch (thrown) {
+      if (!(thrown instanceof Fault)) throw thrown;
+      throw new Refusal(429, 'too_many_jobs', catalogMessage(thrown.id, thrown.values).text);
+    }
+  }
+
+  private changed(settings: LibrarySettings, { add = [], remove = [], curlib }: LibraryChanges): LibrarySettings {
+    const added = add.map((name) => this.existing(name)).filter((name) => !SYSTEM_LIBRARIES.includes(name));
+    const removed = new Set(remove.map((name) => name.toUpperCase()));
+    const user = [...new Set([...added, ...settings.user.filter((name) => !removed.has(name))])];
+    if (user.length > MAX_USER_LIBRARIES) {
+      throw new Refusal(400, 'library_list_full', `A library list holds at most ${MAX_USER_LIBRARIES} user libraries.`);
+    }
+    if (curlib === undefined) return { current: settings.current, user };
+    return { current: curlib.toUpperCase() === '*CRTDFT' ? undefined : this.existing(curlib), user };
+  }
+
+  private existing(written: string): string {
+    const name = written.toUpperCase();
+    if (name === 'QTEMP' || this.estate.objects.hasLibrary(name)) return name;
+    throw new Refusal(404, 'library_not_found', `Library ${name} does not exist.`);
+  }
+}

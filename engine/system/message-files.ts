@@ -1,0 +1,86 @@
+// Message files. The system's own are the built-in catalog; a user's is an object that holds its descriptions.
+
+import { packedType } from '../values/data-type.ts';
+import { formatDecimal } from '../values/decimal.ts';
+import { type ByteString, readText } from '../values/ebcdic.ts';
+import { Fault } from '../values/fault.ts';
+import { valueToText } from '../values/field-text.ts';
+import type { QualifiedName } from '../values/layout.ts';
+import { readInteger } from '../values/numeric-bytes.ts';
+import type { Job } from './job.ts';
+import { describeMessage, substitute, valuesInData } from './message-catalog.ts';
+import type { MessageContent } from './messages.ts';
+import type { SystemObject } from './objects.ts';
+
+export interface DataField {
+  type: '*CHAR' | '*CCHAR' | '*QTDCHAR' | '*HEX' | '*DEC' | '*BIN' | '*UBIN';
+  length: number | '*VARY';
+  /** Decimal places, or the size of a varying field's length prefix. */
+  detail: number;
+}
+
+export interface UserMessage {
+  text: string;
+  help: string;
+  severity: number;
+  fields: DataField[];
+  defaultReply?: string;
+}
+
+export type MessageFileContents = Record<string, UserMessage | undefined>;
+
+export const SYSTEM_MESSAGE_FILE: QualifiedName = { library: 'QSYS', name: 'QCPFMSG' };
+const SYSTEM_MESSAGE_FILES = ['QCPFMSG', 'QCEEMSG', 'QRNXMSG', 'QRPGMSGE', 'QSQLMSG'];
+
+export function isSystemMessageFile({ library, name }: QualifiedName): boolean {
+  return (library === '*LIBL' || library === 'QSYS') && SYSTEM_MESSAGE_FILES.includes(name);
+}
+
+export function requireMessageFile(job: Job, { library, name }: QualifiedName): SystemObject {
+  const file = job.estate.objects.find(name, '*MSGF', library, job);
+  if (!file) throw new Fault('CPF2407', name, library);
+  return file;
+}
+
+function fieldText({ type, detail }: DataField, bytes: Buffer, length: number): string {
+  if (type === '*HEX') return `X'${bytes.toString('hex').toUpperCase()}'`;
+  if (type === '*QTDCHAR') return `'${readText(bytes, 0, bytes.length)}'`;
+  if (type === '*CHAR' || type === '*CCHAR') return readText(bytes, 0, bytes.length);
+  if (type === '*DEC') return (bytes.length > length >> 1 && valueToText(bytes, 0, packedType(length, detail))) || '';
+  return bytes.length === length ? formatDecimal(readInteger(bytes, 0, length, type === '*BIN'), 0) : '';
+}
+
+/** A field that the data does not reach is left empty. */
+function fieldValues(fields: DataField[], data: ByteString): string[] {
+  let rest = Buffer.from(data, 'latin1');
+  const take = (size: number): Buffer => {
+    const taken = rest.subarray(0, size);
+    rest = rest.subarray(size);
+    return taken;
+  };
+  return fields.map((field) => {
+    const prefix = field.length === '*VARY' ? field.detail || 2 : 0;
+    if (rest.length <= prefix) return '';
+    const length = field.length === '*VARY' ? take(prefix).readUIntBE(0, prefix) : field.length;
+    return fieldText(field, take(field.type === '*DEC' ? (length >> 1) + 1 : length), length);
+  });
+}
+
+export type DescribedMessage = MessageContent & { defaultReply?: string };
+
+/** Undefined if the file has no such message. Raises CPF2407 if there is no such file. */
+export function findMessage(job: Job, id: string, file: QualifiedName, data: ByteString): DescribedMessage | undefined {
+  if (isSystemMessageFile(file)) {
+    const description = describeMessage(id);
+    if (!description) return undefined;
+    const { severity, text, defaultReply } = description;
+    return { id, severity, data, defaultReply, text: substitute(text, valuesInData(description, data)) };
+  }
+  const object = requireMessageFile(job, file);
+  const description = job.estate.objects.definition<MessageFileContents>(object)[id];
+  if (!description) return undefined;
+  const { severity, defaultReply } = description;
+  const values = fieldValues(description.fields, data);
+  const [text, help] = [substitute(description.text, values), substitute(description.help, values)];
+  return { id, severity, data, defaultReply, text, help, file: { library: object.library, name: object.name } };
+}

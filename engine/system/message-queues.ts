@@ -1,0 +1,91 @@
+// Message queues: those of call stack entries, which are part of the job log, and named ones, which are objects.
+
+import type { Database } from 'better-sqlite3';
+import type { Frame } from './call-stack.ts';
+import type { Job } from './job.ts';
+import { LIMITS } from './limits.ts';
+import type { Message } from './messages.ts';
+import type { Objects, SystemObject } from './objects.ts';
+
+export interface MessageQueue {
+  name: string;
+  /** Oldest first. */
+  list(): readonly Message[];
+  remove(messages: readonly Message[]): void;
+  markOld(message: Message): void;
+  /** Absent for a queue that only its own job can send to. */
+  subscribe?: (wake: () => void) => () => void;
+}
+
+export function callStackQueue(job: Job, frame: Frame): MessageQueue {
+  return {
+    name: frame.program,
+    list: () => frame.messages ?? [],
+    remove(messages: readonly Message[]): void {
+      const removed = new Set(messages);
+      frame.messages = frame.messages?.filter((message) => !removed.has(message));
+      for (const message of removed) job.log.remove(message);
+    },
+    markOld(message: Message): void {
+      message.old = true;
+    },
+  };
+}
+
+export class MessageQueues {
+  private readonly waiters = new Set<{ queue: SystemObject; wake: () => void }>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly objects: Objects,
+  ) {
+    db.exec(`CREATE TABLE IF NOT EXISTS queued_messages (
+      queue INTEGER NOT NULL, key INTEGER NOT NULL, message TEXT NOT NULL, PRIMARY KEY (queue, key)) WITHOUT ROWID`);
+    objects.onDelete('*MSGQ', ({ id }) => db.prepare('DELETE FROM queued_messages WHERE queue = ?').run(id));
+    this.ofOperator();
+  }
+
+  ofOperator(): SystemObject {
+    return this.supplied('QSYS', 'QSYSOPR');
+  }
+
+  ofUser(user: string): SystemObject {
+    return user === 'QSYSOPR' ? this.ofOperator() : this.supplied('QUSRSYS', user);
+  }
+
+  /** Gives the message's key on the queue. */
+  send(queue: SystemObject, message: Message, { name, user, number }: Job): number {
+    const newest = this.db.prepare<[number], number>('SELECT max(key) FROM queued_messages WHERE queue = ?').pluck();
+    const key = (newest.get(queue.id) ?? 0) + 1;
+    this.save(queue, { ...message, key, job: { name, user, number } });
+    this.db.prepare('DELETE FROM queued_messages WHERE queue = ? AND key <= ?').run(queue.id, key - LIMITS.queuedMessages);
+    for (const waiter of [...this.waiters]) if (waiter.queue === queue) waiter.wake();
+    return key;
+  }
+
+  open(queue: SystemObject): MessageQueue {
+    const select = this.db.prepare<[number], string>('SELECT message FROM queued_messages WHERE queue = ? ORDER BY key');
+    const remove = this.db.prepare('DELETE FROM queued_messages WHERE queue = ? AND key = ?');
+    return {
+      name: queue.name,
+      list: () => select.pluck().all(queue.id).map((json) => JSON.parse(json)),
+      remove(messages: readonly Message[]): void {
+        for (const { key } of messages) remove.run(queue.id, key);
+      },
+      markOld: (message) => this.save(queue, { ...message, old: true }),
+      subscribe: (wake) => {
+        const waiter = { queue, wake };
+        this.waiters.add(waiter);
+        return () => this.waiters.delete(waiter);
+      },
+    };
+  }
+
+  private save({ id }: SystemObject, message: Message): void {
+    this.db.prepare('INSERT OR REPLACE INTO queued_messages VALUES (?, ?, ?)').run(id, message.key, JSON.stringify(message));
+  }
+
+  private supplied(library: string, name: string): SystemObject {
+    return this.objects.find(name, '*MSGQ', library) ?? this.objects.create({ library, name, type: '*MSGQ' });
+  }
+}

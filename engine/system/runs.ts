@@ -1,0 +1,177 @@
+// A run is one request carried out in a job. Most jobs have one run; a caller's context has one for each call.
+
+import type { Database } from 'better-sqlite3';
+import type { Estate } from './estate.ts';
+import { END_CODES, type Job, JobOutput, type UnsupportedUse } from './job.ts';
+import { logFailure } from './jobs.ts';
+import { textMessage } from './messages.ts';
+import type { Steps } from './steps.ts';
+
+export const RUN_STATUSES = ['completed', 'failed', 'unsupported', 'message-wait', 'running'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export interface RunRequest {
+  /** Goes to the job log as the request. */
+  text: string;
+  work: () => Steps;
+  /** Runs after the work, even if that failed, and before the job ends. What it gives joins the run record. */
+  collect?: () => Steps<object>;
+  /** Leaves the job active for further runs, unless something ends it. */
+  keepJob?: boolean;
+  /** Called with the end code when the run is over. */
+  onFinish?: (endCode: number) => void;
+}
+
+/** What is kept of a run. Its job log and spooled files are the job's, between the marks given here. */
+export interface RunSummary {
+  id: string;
+  /** The job's number. */
+  job: string;
+  status: RunStatus;
+  firstKey: number;
+  lastKey?: number;
+  firstSpooledFile: number;
+  lastSpooledFile?: number;
+  display: string[];
+  unsupported: UnsupportedUse[];
+  results: object;
+  elapsedMs?: number;
+}
+
+interface ActiveRun {
+  job: Job;
+  summary: RunSummary;
+  watchers: Set<() => void>;
+}
+
+class RunCount {
+  count = 0;
+}
+
+export class Runs {
+  private readonly db: Database;
+  /** By job number, since a job runs one request at a time. */
+  private readonly active = new Map<string, ActiveRun>();
+
+  constructor(private readonly estate: Estate) {
+    this.db = estate.store.db;
+    this.db.exec(`CREATE TABLE IF NOT EXISTS runs (
+      job TEXT NOT NULL, number INTEGER NOT NULL, summary TEXT NOT NULL, PRIMARY KEY (job, number))`);
+    estate.jobs.onPurge((job) => this.db.prepare('DELETE FROM runs WHERE job = ?').run(job));
+  }
+
+  isBusy(job: Job): boolean {
+    return this.active.has(job.number);
+  }
+
+  /** Queues the request in a job that is not busy, and gives the run's id: the job number, a hyphen and a count. */
+  start(job: Job, request: RunRequest): string {
+    const count = ++job.attached(RunCount).count;
+    job.output = new JobOutput();
+    const summary: RunSummary = {
+      id: `${job.number}-${count}`,
+      job: job.number,
+      status: 'running',
+      firstKey: count === 1 ? 1 : job.log.lastKey + 1,
+      firstSpooledFile: this.estate.spool.countOf(job) + 1,
+      display: [],
+      unsupported: [],
+      results: {},
+    };
+    const run = { job, summary, watchers: new Set<() => void>() };
+    this.save(run);
+    this.active.set(job.number, run);
+    this.estate.scheduler.start(job, this.perform(run, request));
+    return summary.id;
+  }
+
+  /** `count` picks one of the job's runs; without it, the latest. */
+  find(job: string, count?: number): RunSummary | undefined {
+    const run = this.active.get(job);
+    if (run && (count === undefined || count === run.job.attached(RunCount).count)) {
+      run.job.log.save();
+      return withOutput(run, run.job.inquiry ? 'message-wait' : 'running');
+    }
+    const stored = this.db
+      .prepare<[string, number | null], string>(
+        'SELECT summary FROM runs WHERE job = ? AND number = coalesce(?, number) ORDER BY number DESC',
+      )
+      .pluck()
+      .get(job, count ?? null);
+    if (stored === undefined) return undefined;
+    const summary: RunSummary = JSON.parse(stored);
+    // A run that is stored as running but is not active was cut off when the engine stopped.
+    return summary.status === 'running' ? { ...summary, status: 'failed' } : summary;
+  }
+
+  /** Resolves when the job's run is over or waits for a reply, or after `timeoutMs` of real time. */
+  async settled(job: string, timeoutMs = Number.POSITIVE_INFINITY): Promise<void> {
+    const run = this.active.get(job);
+    if (!run || run.job.inquiry || timeoutMs <= 0) return;
+    await new Promise<void>((resolve) => {
+      const timer = Number.isFinite(timeoutMs) ? setTimeout(() => watcher(), timeoutMs) : undefined;
+      const watcher = (): void => {
+        clearTimeout(timer);
+        run.watchers.delete(watcher);
+        resolve();
+      };
+      run.watchers.add(watcher);
+    });
+    await this.estate.driver.commit();
+  }
+
+  /** Tells those who wait on the job's run to look at it again. */
+  notify(job: Job): void {
+    for (const watcher of [...(this.active.get(job.number)?.watchers ?? [])]) watcher();
+  }
+
+  private *perform(run: ActiveRun, { text, work, collect, keepJob, onFinish }: RunRequest): Steps {
+    const { job, summary } = run;
+    const started = performance.now();
+    let endCode = END_CODES.normal;
+    try {
+      // The first turn comes from the scheduler, so that a job can be ended before it has run anything.
+      yield;
+      job.post(textMessage(text), 'RQS', job.root, 'QWTSCSBJ');
+      yield* work();
+    } catch (thrown) {
+      endCode = logFailure(job, thrown);
+    }
+    job.frame = job.root;
+    try {
+      if (collect) summary.results = yield* collect();
+    } catch (thrown) {
+      endCode = Math.max(endCode, logFailure(job, thrown));
+    }
+    try {
+      if (keepJob && endCode <= END_CODES.escape) job.ending = false;
+      else endCode = this.endJob(job, endCode);
+      job.log.save();
+      summary.lastKey = job.log.lastKey;
+      summary.lastSpooledFile = this.estate.spool.countOf(job);
+      summary.elapsedMs = Math.round(performance.now() - started);
+      const outcome = endCode === END_CODES.normal ? 'completed' : 'failed';
+      this.save({ ...run, summary: withOutput(run, job.output.unsupported.size > 0 ? 'unsupported' : outcome) });
+      onFinish?.(endCode);
+    } finally {
+      if (run.watchers.size === 0) this.estate.driver.commitSoon();
+      this.notify(job);
+      this.active.delete(job.number);
+    }
+  }
+
+  private endJob(job: Job, endCode: number): number {
+    if (endCode === END_CODES.escape) job.send('CPC2402', 'COMP', [], job.external);
+    return this.estate.jobs.end(job, endCode);
+  }
+
+  private save({ job, summary }: ActiveRun): void {
+    this.db
+      .prepare('INSERT OR REPLACE INTO runs VALUES (?, ?, ?)')
+      .run(job.number, job.attached(RunCount).count, JSON.stringify(summary));
+  }
+}
+
+function withOutput({ job: { output }, summary }: ActiveRun, status: RunStatus): RunSummary {
+  return { ...summary, status, display: output.display, unsupported: [...output.unsupported.values()] };
+}
