@@ -1,6 +1,8 @@
 // Every capability of the engine. A family of routes is one file and one line here.
 
+import { batchRoutes } from './batch.ts';
 import { identityRoutes } from './identity.ts';
+import { jobOutputRoutes } from './job-output.ts';
 import { recordRoutes } from './records.ts';
 import type { Route } from './route.ts';
 
@@ -8,4 +10,6 @@ export const ROUTES: readonly Route[] = [
   // Order is the order of the tool list and of the reference.
   ...identityRoutes,
   ...recordRoutes,
+  ...batchRoutes,
+  ...jobOutputRoutes,
 ];

@@ -2,5 +2,10 @@
 
 import type { CommandDefinition } from '../system/commands/definition.ts';
 import { FILE_COMMANDS } from './files/list.ts';
+import { generalCommands } from './general/list.ts';
 
-export const COMMANDS: readonly CommandDefinition[] = [...FILE_COMMANDS];
+export const COMMANDS: readonly CommandDefinition[] = [
+  // The order does not matter.
+  ...generalCommands,
+  ...FILE_COMMANDS,
+];

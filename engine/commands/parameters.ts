@@ -85,7 +85,7 @@ export function scalar<Value, const Special extends string = never>(
   convert: (text: string) => Value | undefined,
   specials: readonly Special[] = [],
   messageId = 'CPD0084',
-): Parameter<Value | Special> {
+): Parameter<NoInfer<Value> | NoInfer<Special>> {
   return {
     accepts: [accepts, ...specials].filter(Boolean).join(', '),
     read(items: Item[], keyword: string): Value | Special {

@@ -11,6 +11,8 @@ interface Activation {
   entry: ProgramEntry;
   /** How many invocations are on the call stack. */
   calls: number;
+  /** What closes the files that it has open. */
+  releases?: Set<() => void>;
 }
 
 class Activations {
@@ -48,4 +50,26 @@ export function callProgram(job: Job, name: string, library: string | undefined,
   const program = findProgram(job, name, library);
   if (!program) throw new Fault('MCH3401', name);
   return invokeProgram(job, program, parameters);
+}
+
+/** Has `release` called if the running program's activation is reclaimed. Returns a function that cancels that. */
+export function onReclaim(job: Job, release: () => void): () => void {
+  const { library, program } = job.frame;
+  for (const [{ library: home, name }, activation] of job.attached(Activations).byProgram) {
+    if (activation.calls === 0 || name !== program || home !== library) continue;
+    activation.releases ??= new Set();
+    activation.releases.add(release);
+    return () => activation.releases?.delete(release);
+  }
+  return () => {};
+}
+
+/** RCLRSC: the programs that are not on the call stack start afresh at their next call. */
+export function reclaimPrograms(job: Job): void {
+  const { byProgram } = job.attached(Activations);
+  for (const [program, { calls, releases = [] }] of byProgram) {
+    if (calls > 0) continue;
+    for (const release of releases) release();
+    byProgram.delete(program);
+  }
 }

@@ -58,17 +58,25 @@ export class MessageQueues {
     const newest = this.db.prepare<[number], number>('SELECT max(key) FROM queued_messages WHERE queue = ?').pluck();
     const key = (newest.get(queue.id) ?? 0) + 1;
     this.save(queue, { ...message, key, job: { name, user, number } });
-    this.db.prepare('DELETE FROM queued_messages WHERE queue = ? AND key <= ?').run(queue.id, key - LIMITS.queuedMessages);
+    this.db
+      .prepare('DELETE FROM queued_messages WHERE queue = ? AND key <= ?')
+      .run(queue.id, key - LIMITS.queuedMessages);
     for (const waiter of [...this.waiters]) if (waiter.queue === queue) waiter.wake();
     return key;
   }
 
   open(queue: SystemObject): MessageQueue {
-    const select = this.db.prepare<[number], string>('SELECT message FROM queued_messages WHERE queue = ? ORDER BY key');
+    const select = this.db.prepare<[number], string>(
+      'SELECT message FROM queued_messages WHERE queue = ? ORDER BY key',
+    );
     const remove = this.db.prepare('DELETE FROM queued_messages WHERE queue = ? AND key = ?');
     return {
       name: queue.name,
-      list: () => select.pluck().all(queue.id).map((json) => JSON.parse(json)),
+      list: () =>
+        select
+          .pluck()
+          .all(queue.id)
+          .map((json) => JSON.parse(json)),
       remove(messages: readonly Message[]): void {
         for (const { key } of messages) remove.run(queue.id, key);
       },
@@ -82,7 +90,9 @@ export class MessageQueues {
   }
 
   private save({ id }: SystemObject, message: Message): void {
-    this.db.prepare('INSERT OR REPLACE INTO queued_messages VALUES (?, ?, ?)').run(id, message.key, JSON.stringify(message));
+    this.db
+      .prepare('INSERT OR REPLACE INTO queued_messages VALUES (?, ?, ?)')
+      .run(id, message.key, JSON.stringify(message));
   }
 
   private supplied(library: string, name: string): SystemObject {

@@ -15,7 +15,7 @@ export interface RunRequest {
   text: string;
   work: () => Steps;
   /** Runs after the work, even if that failed, and before the job ends. What it gives joins the run record. */
-  collect?: () => Steps<object>;
+  collect?: () => object;
   /** Leaves the job active for further runs, unless something ends it. */
   keepJob?: boolean;
   /** Called with the end code when the run is over. */
@@ -139,7 +139,7 @@ export class Runs {
     }
     job.frame = job.root;
     try {
-      if (collect) summary.results = yield* collect();
+      if (collect) summary.results = collect();
     } catch (thrown) {
       endCode = Math.max(endCode, logFailure(job, thrown));
     }

@@ -96,7 +96,10 @@ const CRTDTAARA = defineCommand({
 
 const SELECTION = elements({
   area: qualifiedName('*LIBL', name('*LDA')),
-  part: withDefault(orSingle(elements({ start: integer(1, MAX_LENGTH), length: integer(1, MAX_LENGTH) }), '*ALL'), '*ALL'),
+  part: withDefault(
+    orSingle(elements({ start: integer(1, MAX_LENGTH), length: integer(1, MAX_LENGTH) }), '*ALL'),
+    '*ALL',
+  ),
 });
 
 type Selection = ReturnType<typeof SELECTION.read>;

@@ -50,7 +50,10 @@ function writeDate(date: number, name: FormatName, separator = ''): string | und
   const shape: Shape = SHAPES[name];
   const number = dateToDigits(date, shape.format);
   if (number === undefined) return undefined;
-  const digits = String(number).padStart(shape.parts.reduce((total, part) => total + part), '0');
+  const digits = String(number).padStart(
+    shape.parts.reduce((total, part) => total + part),
+    '0',
+  );
   let end = 0;
   const pieces = shape.parts.map((part) => {
     end += part;

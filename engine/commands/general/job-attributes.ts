@@ -138,7 +138,10 @@ export function timeOfDay(written: string): number | undefined {
 /** Every message is always logged, which is level 4 and severity 0. */
 function logLevel(unchanged: string): Parameter<undefined> {
   const honoured = [['4'], ['0', '00'], ['*MSG', '*SECLVL', '*NOLIST']];
-  const values = list(map(anyValue(), ({ variable, bytes }) => variable?.text() ?? fromEbcdic(bytes)), 3);
+  const values = list(
+    map(anyValue(), ({ variable, bytes }) => variable?.text() ?? fromEbcdic(bytes)),
+    3,
+  );
   const parameter = map(values, (written) => {
     if (written.every((value, index) => value === unchanged || honoured[index].includes(value))) return undefined;
     throw new CommandGap(`LOG(${written.join(' ')})`);
@@ -160,13 +163,21 @@ export interface SharedSettings {
 }
 
 /** The parameters that CHGJOB and SBMJOB both have. `unchanged` is each command's word for leaving one alone. */
-export function sharedParameters(unchanged: string): { [Keyword in keyof SharedSettings]: Parameter<SharedSettings[Keyword]> } {
+export function sharedParameters(unchanged: string): {
+  [Keyword in keyof SharedSettings]: Parameter<SharedSettings[Keyword]>;
+} {
   return {
     LOG: logLevel(unchanged),
     LOGCLPGM: unless(unchanged, choice('*YES', '*NO')),
     INQMSGRPY: unless(unchanged, choice('*DFT', '*RQD')),
-    DATE: unless(unchanged, scalar('date', (written) => (written.startsWith('*') ? undefined : written))),
-    SWS: unless(unchanged, scalar('8 of 0, 1 and X', (mask) => (/^[01X]{8}$/.test(mask) ? mask : undefined))),
+    DATE: unless(
+      unchanged,
+      scalar('date', (written) => (written.startsWith('*') ? undefined : written)),
+    ),
+    SWS: unless(
+      unchanged,
+      scalar('8 of 0, 1 and X', (mask) => (/^[01X]{8}$/.test(mask) ? mask : undefined)),
+    ),
   };
 }
 
@@ -178,7 +189,8 @@ export function settingsChange(reader: Job, { LOGCLPGM, INQMSGRPY, DATE, SWS }: 
     if (date) job.date = date;
     if (LOGCLPGM) job.attributes.logCommands = LOGCLPGM === '*YES';
     if (INQMSGRPY) job.attributes.inquiries = INQMSGRPY === '*RQD' ? 'wait' : 'default';
-    for (const [index, setting] of [...(SWS ?? '')].entries()) if (setting !== 'X') job.switches[index] = setting === '1';
+    for (const [index, setting] of [...(SWS ?? '')].entries())
+      if (setting !== 'X') job.switches[index] = setting === '1';
   };
 }
 

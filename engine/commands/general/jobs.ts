@@ -48,7 +48,12 @@ const SBMJOB = defineCommand({
   parameters: {
     CMD: optional(commandString()),
     JOB: withDefault(name('*JOBD'), '*JOBD'),
-    JOBD: optional(orSingle({ ...map(qualifiedName(), supplied('JOBD', 'QDFTJOBD', 'QBATCH')), accepts: 'QDFTJOBD, QBATCH' }, '*USRPRF')),
+    JOBD: optional(
+      orSingle(
+        { ...map(qualifiedName(), supplied('JOBD', 'QDFTJOBD', 'QBATCH')), accepts: 'QDFTJOBD, QBATCH' },
+        '*USRPRF',
+      ),
+    ),
     JOBQ: optional(orSingle({ ...map(qualifiedName(), supplied('JOBQ', 'QBATCH')), accepts: 'QBATCH' }, '*JOBD')),
     USER: optional(choice('*CURRENT')),
     RQSDTA: withDefault(text(3000), '*CMD'),

@@ -47,7 +47,8 @@ function checkedField(field: DataField): DataField {
   const valid =
     length === '*VARY'
       ? !binary && type !== '*DEC' && [0, 2, 4].includes(detail)
-      : (!binary || [2, 4, 8].includes(length)) && (type !== '*DEC' || (length > 0 && length <= 31 && detail <= length));
+      : (!binary || [2, 4, 8].includes(length)) &&
+        (type !== '*DEC' || (length > 0 && length <= 31 && detail <= length));
   if (!valid) throw new CommandError('CPD0084', `${type} ${length} ${detail}`, 'FMT');
   return field;
 }

@@ -10,7 +10,8 @@ import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
 import { choice, elements, name, optional, orSingle, scalar, text, withDefault } from '../parameters.ts';
 
-export type CallStackEntry = '*EXT' | { relation: '*SAME' | '*PRV'; entry: { name: string; module?: string; program?: string } };
+export type CallStackEntry =
+  '*EXT' | { relation: '*SAME' | '*PRV'; entry: { name: string; module?: string; program?: string } };
 
 export function callStackEntry(relation: '*SAME' | '*PRV'): Parameter<CallStackEntry> {
   const entry = elements({ name: text(256), module: optional(name('*NONE')), program: optional(name('*NONE')) });
@@ -23,7 +24,8 @@ export function findFrame(job: Job, target: CallStackEntry): Frame {
   const { name, module = '*NONE', program = '*NONE' } = target.entry;
   if (/^\*.|^<<<|>>>$/.test(name)) throw new CommandGap(`call stack entry ${name}`);
   // A program has one module, of its own name.
-  const qualifies = (frame: Frame): boolean => [module, program].every((each) => ['*NONE', frame.program].includes(each));
+  const qualifies = (frame: Frame): boolean =>
+    [module, program].every((each) => ['*NONE', frame.program].includes(each));
   const isNamed = (frame: Frame): boolean => name === (frame.procedure || frame.program) && qualifies(frame);
   let frame: Frame | undefined = job.frame;
   while (frame && name !== '*' && !isNamed(frame)) frame = frame.caller;

@@ -1,8 +1,10 @@
 // Commands that work on objects of any type.
 
+import { findProgram } from '../../runtime/calls.ts';
 import type { CommandDefinition } from '../../system/commands/definition.ts';
 import { CommandError } from '../../system/commands/syntax.ts';
 import type { Job } from '../../system/job.ts';
+import { Members } from '../../system/members.ts';
 import { isSystemMessageFile } from '../../system/message-files.ts';
 import { matchesName } from '../../system/names.ts';
 import type { SystemObject } from '../../system/objects.ts';
@@ -19,7 +21,9 @@ export function checkLibrary(job: Job, library: string): void {
 function matchingObjects(job: Job, pattern: QualifiedName, type: string): SystemObject[] {
   const { objects } = job.estate;
   if (pattern.name.endsWith('*')) {
-    return objects.list(pattern.library, job).filter((each) => each.type === type && matchesName(pattern.name, each.name));
+    return objects
+      .list(pattern.library, job)
+      .filter((each) => each.type === type && matchesName(pattern.name, each.name));
   }
   const object = objects.find(pattern.name, type, pattern.library, job);
   return object ? [object] : [];
@@ -38,7 +42,8 @@ export function deleteCommand(command: string, keyword: string, plural: string):
       if (found.length === 0 && pattern.name.endsWith('*')) throw new Fault('CPF2125');
       if (found.length === 0) throw new Fault('CPF2105', pattern.name, pattern.library, keyword);
       for (const object of found) {
-        if (job.estate.locks.heldByAnother(job, object)) throw new Fault('CPF2114', object.name, object.library, keyword);
+        if (job.estate.locks.heldByAnother(job, object))
+          throw new Fault('CPF2114', object.name, object.library, keyword);
         job.estate.objects.delete(object);
         job.send('CPC2191', 'COMP', [object.name, object.library, keyword]);
       }
@@ -50,7 +55,11 @@ export function deleteCommand(command: string, keyword: string, plural: string):
 function isBuiltIn(job: Job, object: QualifiedName, type: string): boolean {
   if (type === '*LIB') return object.name === 'QTEMP';
   if (type === '*MSGF') return isSystemMessageFile(object);
-  return type === '*PGM' && APIS.some((api) => api.name === object.name);
+  return (
+    type === '*PGM' &&
+    object.name.startsWith('Q') &&
+    findProgram(job, object.name, object.library === '*LIBL' ? undefined : object.library) !== undefined
+  );
 }
 
 const CHKOBJ = defineCommand({
@@ -67,7 +76,8 @@ const CHKOBJ = defineCommand({
     if (MBR !== '*NONE' && OBJTYPE !== '*FILE') throw new CommandError('SFX1013', 'MBR', 'OBJTYPE(*FILE)');
     if (isBuiltIn(job, OBJ, OBJTYPE)) return;
     const object = job.estate.objects.require(OBJ.name, OBJTYPE, OBJ.library, job);
-    if (MBR !== '*NONE') requireMember(job, object, MBR);
+    if (MBR === '*NONE' || job.estate.attached(Members).find(object, MBR)) return;
+    throw new Fault('CPF9815', '', object.name, object.library, '', MBR);
   },
 });
 

@@ -14,7 +14,16 @@ import { readScaled, writeScaled } from '../../values/numeric-bytes.ts';
 import { type Arguments, checkedBytes, temporaryArguments } from '../../values/storage.ts';
 import { fitText } from '../../values/text.ts';
 import { defineCommand } from '../command.ts';
-import { type AnyValue, anyValue, choice, elements, list, optional, qualifiedName, withDefault } from '../parameters.ts';
+import {
+  type AnyValue,
+  anyValue,
+  choice,
+  elements,
+  list,
+  optional,
+  qualifiedName,
+  withDefault,
+} from '../parameters.ts';
 import { deleteCommand } from './objects.ts';
 
 const NUMBER_LITERAL = packedType(15, 5);

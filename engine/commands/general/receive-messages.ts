@@ -10,7 +10,17 @@ import { type ByteString, toEbcdic } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import { fitText } from '../../values/text.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
-import { bytes, choice, integer, map, optional, orSingle, qualifiedName, returned, withDefault } from '../parameters.ts';
+import {
+  bytes,
+  choice,
+  integer,
+  map,
+  optional,
+  orSingle,
+  qualifiedName,
+  returned,
+  withDefault,
+} from '../parameters.ts';
 import { dateDigits } from './dates.ts';
 import { callStackEntry, findFrame, keyBytes, requireMessageQueue } from './message-targets.ts';
 
@@ -42,7 +52,19 @@ function indexOfKey(queue: MessageQueue, messages: readonly Message[], key: Byte
   return index;
 }
 
-const WANTED = ['*ANY', '*NEXT', '*PRV', '*FIRST', '*LAST', '*EXCP', '*INFO', '*COMP', '*DIAG', '*INQ', '*RQS'] as const;
+const WANTED = [
+  '*ANY',
+  '*NEXT',
+  '*PRV',
+  '*FIRST',
+  '*LAST',
+  '*EXCP',
+  '*INFO',
+  '*COMP',
+  '*DIAG',
+  '*INQ',
+  '*RQS',
+] as const;
 
 function pick(job: Job, queue: MessageQueue, wanted: (typeof WANTED)[number], key?: ByteString): Message | undefined {
   const messages = listMessages(job, queue);

@@ -10,7 +10,18 @@ import { type ByteString, fromEbcdic, toEbcdic } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
-import { bytes, choice, list, name, optional, orSingle, qualifiedName, returned, text, withDefault } from '../parameters.ts';
+import {
+  bytes,
+  choice,
+  list,
+  name,
+  optional,
+  orSingle,
+  qualifiedName,
+  returned,
+  text,
+  withDefault,
+} from '../parameters.ts';
 import { callStackEntry, findFrame, keyBytes, messageId, requireMessageQueue } from './message-targets.ts';
 
 const CONTENT = {
@@ -41,7 +52,11 @@ function failedSend(job: Job, cause: Fault): Fault {
 }
 
 /** The queues that TOMSGQ or TOUSR names; none if neither is given. */
-function namedQueues(job: Job, queues: QualifiedName[] | '*SYSOPR' | undefined, user: string | undefined): SystemObject[] {
+function namedQueues(
+  job: Job,
+  queues: QualifiedName[] | '*SYSOPR' | undefined,
+  user: string | undefined,
+): SystemObject[] {
   const { messageQueues } = job.estate;
   if (queues && user) throw new CommandError('SFX1014', 'TOMSGQ', 'TOUSR');
   // In a batch job the requester is the operator.

@@ -18,6 +18,7 @@ import { firstInexactLine } from '../../system/source-records.ts';
 import type { Steps } from '../../system/steps.ts';
 import { byteLength } from '../../values/data-type.ts';
 import { BLANK_BYTE, type ByteString } from '../../values/ebcdic.ts';
+import { onReclaim } from '../calls.ts';
 
 export type KeyPosition = '*KEYB' | '*KEYBE' | '*KEY' | '*KEYAE' | '*KEYA';
 
@@ -114,7 +115,11 @@ export function openDatabaseFile(job: Job, request: OpenRequest): OpenDatabaseFi
   const view = openView(job, file, member);
   const owner = job.attached(OpenFiles);
   const { keyed, areas } = request;
-  const onClose = (): void => void owner.cursors.delete(cursor);
+  const cancelReclaim = onReclaim(job, () => cursor.close());
+  const onClose = (): void => {
+    owner.cursors.delete(cursor);
+    cancelReclaim();
+  };
   const cursor: RecordCursor = new MemberCursor(view.records, view.path, { keyed, areas, owner, onClose });
   owner.cursors.add(cursor);
   if (wanted.position && request.input && !position(cursor, view, wanted.position, owner)) {

@@ -1,20 +1,13 @@
 // A CL variable as a command sees it: typed storage in the calling program.
 
 import { byteLength, type DataType, type DecimalType, type IntegerType, scaleOf } from '../../values/data-type.ts';
-import { type Decimal, fitsDigits, formatDecimal, rescale } from '../../values/decimal.ts';
+import { type Decimal, formatDecimal, rescale } from '../../values/decimal.ts';
 import { type ByteString, readBytes, readText, toEbcdic, writeBytes } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
-import { integerRange, readScaled, writeScaled } from '../../values/numeric-bytes.ts';
+import { fitsType, readScaled, writeScaled } from '../../values/numeric-bytes.ts';
 import { checkedBytes, type Pointer } from '../../values/storage.ts';
 
 export type VariableKind = 'char' | 'number' | 'logical' | 'pointer';
-
-/** Whether a number that has the type's scale can be stored in it. */
-export function fitsType(value: Decimal['value'], type: DecimalType | IntegerType): boolean {
-  if (type.kind !== 'integer') return fitsDigits(value, type.digits);
-  const [lowest, highest] = integerRange(type);
-  return value >= lowest && value <= highest;
-}
 
 export class ClVariable {
   constructor(
@@ -54,9 +47,12 @@ export class ClVariable {
 
   /** Drops surplus decimal places, and raises MCH1210 if the rest does not fit. */
   setNumber(value: Decimal['value'], scale = 0): void {
-    const scaled = rescale(value, scale, scaleOf(this.numericType));
-    if (!fitsType(scaled, this.numericType)) throw new Fault('MCH1210');
-    writeScaled(...this.storage(), this.numericType, scaled);
+    if (!this.holds(value, scale)) throw new Fault('MCH1210');
+    writeScaled(...this.storage(), this.numericType, rescale(value, scale, scaleOf(this.numericType)));
+  }
+
+  holds(value: Decimal['value'], scale: number): boolean {
+    return fitsType(rescale(value, scale, scaleOf(this.numericType)), this.numericType);
   }
 
   private get numericType(): DecimalType | IntegerType {

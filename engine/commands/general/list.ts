@@ -1,0 +1,24 @@
+import type { CommandDefinition } from '../../system/commands/definition.ts';
+import { dataAreaCommands } from './data-areas.ts';
+import { dateCommands } from './dates.ts';
+import { jobAttributeCommands } from './job-attributes.ts';
+import { jobCommands } from './jobs.ts';
+import { libraryCommands } from './libraries.ts';
+import { messageObjectCommands } from './message-objects.ts';
+import { objectCommands } from './objects.ts';
+import { programCommands } from './programs.ts';
+import { receiveMessageCommands } from './receive-messages.ts';
+import { sendMessageCommands } from './send-messages.ts';
+
+export const generalCommands: readonly CommandDefinition[] = [
+  ...dataAreaCommands,
+  ...dateCommands,
+  ...jobAttributeCommands,
+  ...jobCommands,
+  ...libraryCommands,
+  ...messageObjectCommands,
+  ...objectCommands,
+  ...programCommands,
+  ...receiveMessageCommands,
+  ...sendMessageCommands,
+];

@@ -1,0 +1,107 @@
+// The arguments and results that the batch routes share.
+
+import { type TArray, type TString, Type } from '@sinclair/typebox';
+import { RUN_FORMAT } from '../engine/system/run-record.ts';
+import { RUN_STATUSES } from '../engine/system/runs.ts';
+import { outputSchema } from './records.ts';
+import { oneOf } from './route.ts';
+
+export const cmd = Type.String({ minLength: 1, description: 'One CL command, such as CALL PGM(MYLIB/MYPGM).' });
+
+export const jobReference = Type.String({
+  description: "A job's number or its name, 000123/USER/NAME, or the `id` of a run record.",
+});
+
+export function libraries(description: string): TArray<TString> {
+  return Type.Array(Type.String(), { maxItems: 250, description });
+}
+
+export const jobOptions = {
+  libl: Type.Optional(libraries('Libraries to put at the front of the library list.')),
+  clock: Type.Optional(
+    Type.String({ description: "Pins the job's date (2031-02-03) or its second (2031-02-03T04:05:06)." }),
+  ),
+  context: Type.Optional(
+    Type.String({
+      minLength: 1,
+      maxLength: 128,
+      description: 'Any name. Calls with the same one share a job, with its QTEMP, overrides and library list.',
+    }),
+  ),
+  inquiries: Type.Optional(
+    oneOf(['default', 'wait'], {
+      description: 'An inquiry message gets its default reply, unless told to wait: then reply through wait_job.',
+    }),
+  ),
+};
+
+export const outputs = Type.Optional(
+  Type.Array(Type.String(), {
+    maxItems: 100,
+    description: 'Files, as LIB/FILE or LIB/FILE(MEMBER), whose records and changes the run record should hold.',
+  }),
+);
+
+export const waiting = {
+  // MCP clients give up at about 60 seconds.
+  waitSeconds: Type.Number({
+    minimum: 0,
+    maximum: 45,
+    default: 45,
+    description: 'After this long the status is `running`, and wait_job goes on from there.',
+  }),
+  maxCharacters: Type.Integer({
+    minimum: 1000,
+    maximum: 100_000_000,
+    default: 100_000,
+    description: 'For each of the job log, the DSPLY lines and the spooled text. `omitted` says what did not fit.',
+  }),
+};
+
+export const logEntry = Type.Object({
+  key: Type.Integer({ description: 'Its place in the job log.' }),
+  id: Type.String({ description: 'Empty for a message that is only text.' }),
+  type: Type.String({ description: 'INFO, COMP, DIAG, ESCAPE, NOTIFY, INQ, RPY, RQS or CMD.' }),
+  severity: Type.Integer(),
+  text: Type.String(),
+  from: Type.String(),
+  to: Type.String(),
+  time: Type.String(),
+});
+
+export const spooledFile = Type.Object({
+  name: Type.String(),
+  number: Type.Integer({ description: 'From 1 within the job.' }),
+  userData: Type.String(),
+  size: Type.Integer({ description: 'In characters.' }),
+});
+
+const valueText = Type.Union([Type.String(), Type.Null()]);
+
+export const runRecordSchema = Type.Object({
+  format: oneOf([RUN_FORMAT]),
+  id: Type.String(),
+  job: Type.String({ description: 'NUMBER/USER/NAME.' }),
+  status: oneOf(RUN_STATUSES, { description: 'Never `completed` if the job reached something that the engine lacks.' }),
+  joblog: Type.Array(logEntry),
+  display: Type.Array(Type.String(), { description: 'DSPLY lines, in order.' }),
+  spool: Type.Array(Type.Object({ ...spooledFile.properties, text: Type.String() })),
+  outputs: Type.Array(outputSchema, { description: 'Filled in when the run is over.' }),
+  parameters: Type.Optional(
+    Type.Array(
+      Type.Object({
+        name: Type.String(),
+        type: Type.String(),
+        value: Type.Optional(valueText),
+        values: Type.Optional(Type.Array(valueText)),
+        hex: Type.String(),
+      }),
+      { description: 'From call_program: as the program left them. Null means bytes that are not a value.' },
+    ),
+  ),
+  unsupported: Type.Array(Type.Object({ name: Type.String(), program: Type.String(), statement: Type.Integer() }), {
+    description: 'What the job reached that the engine lacks, even if the program monitored the message.',
+  }),
+  omitted: Type.Optional(Type.Array(Type.String(), { description: 'What was left out, and how to get it.' })),
+  timing: Type.Object({ elapsedMs: Type.Optional(Type.Integer()) }),
+});

@@ -1,0 +1,148 @@
+// Running commands and programs, and setting the library list that they run with.
+
+import { Type } from '@sinclair/typebox';
+import { awaitRun, findRun, runBatch, startCommand, startRun } from '../engine/media/batch.ts';
+import { programCall, TYPE_FORMS } from '../engine/media/program-call.ts';
+import { Callers } from '../engine/system/callers.ts';
+import { SYSTEM_LIBRARIES } from '../engine/system/library-list.ts';
+import { Refusal } from '../engine/system/refusal.ts';
+import { cmd, jobOptions, jobReference, libraries, outputs, runRecordSchema, waiting } from './batch-schemas.ts';
+import { defineRoute, type Route } from './route.ts';
+
+const RUNS_GUEST_CODE = {
+  method: 'POST',
+  mcp: true,
+  effect: 'destructive',
+  authority: '*RUN',
+  toolset: 'batch',
+  core: true,
+  guard: { advice: 'Call wait_job on the job with a smaller `maxCharacters`, or name fewer `outputs`.' },
+} as const;
+
+const runBatchRoute = defineRoute({
+  ...RUNS_GUEST_CODE,
+  runs: 'estate',
+  name: 'run_batch',
+  path: '/api/batch',
+  description:
+    'Runs a CL command as a batch job and gives its run record: status, job log, DSPLY lines, spooled files, and the records and changes of the files named in `outputs`. A program that fails is a result, not an error.',
+  input: Type.Object({ cmd, ...jobOptions, outputs, ...waiting }),
+  output: runRecordSchema,
+  handler: (input, { estate, caller }) => runBatch(estate, caller, input),
+});
+
+const runCommand = defineRoute({
+  ...RUNS_GUEST_CODE,
+  runs: 'estate',
+  name: 'run_command',
+  path: '/api/commands',
+  description:
+    'Runs one CL command and gives its status, job log and DSPLY lines. Each call is a fresh job unless it names a `context`.',
+  input: Type.Object({ cmd, ...jobOptions, ...waiting }),
+  output: Type.Omit(runRecordSchema, ['format', 'outputs', 'parameters']),
+  async handler(input, { estate, caller }) {
+    const { format: _format, outputs: _outputs, ...record } = await runBatch(estate, caller, input);
+    return record;
+  },
+});
+
+const submitJob = defineRoute({
+  ...RUNS_GUEST_CODE,
+  runs: 'estate',
+  name: 'submit_job',
+  path: '/api/jobs',
+  description: 'Starts a CL command as a batch job and returns at once. wait_job gives its run record.',
+  input: Type.Object({
+    cmd,
+    name: Type.Optional(Type.String({ pattern: '^[A-Za-z$#@][A-Za-z0-9$#@_.]{0,9}$', description: "The job's name." })),
+    ...jobOptions,
+    outputs,
+  }),
+  output: Type.Pick(runRecordSchema, ['id', 'job', 'status']),
+  guard: 'small',
+  async handler({ name, ...input }, { estate, caller }) {
+    const run = startCommand(estate, caller, { ...input, jobName: name?.toUpperCase() });
+    const { id, job, status } = await awaitRun(estate, run, { waitSeconds: 0, maxCharacters: 0 });
+    return { id, job, status };
+  },
+});
+
+const waitJob = defineRoute({
+  ...RUNS_GUEST_CODE,
+  runs: 'estate',
+  name: 'wait_job',
+  path: '/api/jobs/wait',
+  description:
+    "Waits until a job's run is over or asks a question, and gives its run record. With `reply`, first answers the inquiry of a job in `message-wait`.",
+  input: Type.Object({
+    job: jobReference,
+    reply: Type.Optional(Type.String({ maxLength: 132, description: 'The reply to the inquiry, such as C.' })),
+    ...waiting,
+  }),
+  output: runRecordSchema,
+  handler(input, { estate }) {
+    const run = findRun(estate, input.job);
+    if (input.reply !== undefined) {
+      const inquiry = run.status === 'message-wait' ? estate.jobs.active.get(run.job)?.inquiry : undefined;
+      if (!inquiry) throw new Refusal(409, 'no_inquiry', `Job ${input.job} is not waiting for a reply.`);
+      inquiry.answer(input.reply);
+    }
+    return awaitRun(estate, run.id, input);
+  },
+});
+
+const callProgram = defineRoute({
+  ...RUNS_GUEST_CODE,
+  runs: 'estate',
+  name: 'call_program',
+  path: '/api/calls',
+  description:
+    "Calls a program with parameters, and gives a run record whose `parameters` are as the program left them. Each takes its type from the program's own description unless given one.",
+  input: Type.Object({
+    program: Type.String({ pattern: '^([^/]+/)?[^/]+$', description: 'NAME or LIB/NAME.' }),
+    parameters: Type.Array(
+      Type.Object({
+        value: Type.Optional(Type.String({ description: 'Exact text, such as "-12.50". Absent: blank or zero.' })),
+        values: Type.Optional(Type.Array(Type.String(), { description: 'The elements of an array.' })),
+        hex: Type.Optional(Type.String({ description: 'The bytes themselves.' })),
+        type: Type.Optional(Type.String({ description: `${TYPE_FORMS}.` })),
+      }),
+      { maxItems: 255, default: [], description: 'In order.' },
+    ),
+    ...jobOptions,
+    outputs,
+    ...waiting,
+  }),
+  output: runRecordSchema,
+  handler(input, { estate, caller }) {
+    const run = startRun(estate, caller, input, (job) => programCall(job, input.program, input.parameters));
+    return awaitRun(estate, run, input);
+  },
+});
+
+const setLibraryList = defineRoute({
+  ...RUNS_GUEST_CODE,
+  runs: 'estate',
+  name: 'set_library_list',
+  path: '/api/library-list',
+  description:
+    'Changes the library list that your new jobs start with, and gives it. It is kept for your credential. With no arguments it only shows the list.',
+  input: Type.Object({
+    add: Type.Optional(libraries('Libraries to put at the front of the user part, in this order.')),
+    remove: Type.Optional(libraries('Libraries to take out of it.')),
+    curlib: Type.Optional(Type.String({ description: 'The current library, or *CRTDFT for none.' })),
+  }),
+  output: Type.Object({
+    system: Type.Array(Type.String()),
+    curlib: Type.Union([Type.String(), Type.Null()]),
+    libl: Type.Array(Type.String(), { description: 'The user part.' }),
+  }),
+  effect: 'write',
+  guard: 'small',
+  handler(input, { estate, caller }) {
+    const { current, user } = estate.attached(Callers).changeLibraries(caller, input);
+    return { system: SYSTEM_LIBRARIES, curlib: current ?? null, libl: user };
+  },
+});
+
+export const batchRoutes: Route[] = [runBatchRoute, runCommand, submitJob, waitJob, callProgram, setLibraryList];
