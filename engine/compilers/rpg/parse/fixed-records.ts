@@ -1,0 +1,128 @@
+// Fixed-form I and O specifications, which describe records. Each function takes one line.
+
+import type { InputField, OutputField, RecordTest } from '../ast.ts';
+import { notImplemented, reject } from '../problems.ts';
+import type { ProgramBuilder } from './builder.ts';
+import {
+  choiceEntry,
+  conditionEntry,
+  entry,
+  indicatorTest,
+  isBlank,
+  joined,
+  numberEntry,
+  operandEntry,
+  segment,
+} from './columns.ts';
+import { parsePostfix } from './expressions.ts';
+import type { Line } from './source.ts';
+import { Tokens } from './tokens.ts';
+
+/** AND or OR, if the line adds conditions to the record line above. */
+function connective(line: Line): string | undefined {
+  const word = entry(line, 16, 18);
+  return isBlank(line, 7, 15) && (word === 'AND' || word === 'OR') ? word : undefined;
+}
+
+function recordTests(line: Line): RecordTest[] {
+  return [23, 31, 39].flatMap((from) => {
+    const position = numberEntry(line, from, from + 4, 'a position');
+    if (position === undefined) return [];
+    const negated = choiceEntry(line, from + 5, from + 5, 'a negation', ['', 'N']) === 'N';
+    const part = choiceEntry(line, from + 6, from + 6, 'a code part', ['C', 'Z', 'D']);
+    return [{ position, negated, part, character: line.text[from + 6] }];
+  });
+}
+
+function inputField(line: Line): InputField {
+  const from = numberEntry(line, 37, 41, 'a from position');
+  const externalName = entry(line, 21, 30);
+  return {
+    at: line.at,
+    name: operandEntry(line, 49, 62)[0] ?? { kind: 'name', name: externalName },
+    externalName,
+    position:
+      from === undefined
+        ? undefined
+        : {
+            from,
+            to: numberEntry(line, 42, 46, 'a to position') ?? reject('badEntry', 'a to position', ''),
+            format: entry(line, 36),
+            decimals: numberEntry(line, 47, 48, 'decimal positions'),
+            temporalFormat: entry(line, 31, 35),
+          },
+    level: entry(line, 63, 64),
+    matching: entry(line, 65, 66),
+    relation: entry(line, 67, 68),
+    indicators: [entry(line, 69, 70), entry(line, 71, 72), entry(line, 73, 74)],
+  };
+}
+
+export function parseInput([line]: Line[], { program }: ProgramBuilder): void {
+  const word = connective(line);
+  const previous = program.inputs.at(-1);
+  const alternative = (): { indicator: string; tests: RecordTest[] } => ({
+    indicator: entry(line, 21, 22),
+    tests: recordTests(line),
+  });
+  if (!word && !isBlank(line, 7, 20)) {
+    const name = entry(line, 7, 16) || (previous?.name ?? '');
+    program.inputs.push({ at: line.at, name, sequence: entry(line, 17, 18), alternatives: [alternative()], fields: [] });
+  } else if (!previous) reject('misplaced', 'The input line', 'no record line comes before it');
+  else if (word === 'AND') previous.alternatives.at(-1)?.tests.push(...recordTests(line));
+  else if (word === 'OR') previous.alternatives.push(alternative());
+  else previous.fields.push(inputField(line));
+}
+
+function outputConditions(line: Line): string[] {
+  return [21, 24, 27].flatMap((from) => conditionEntry(line, from) ?? []);
+}
+
+const CONSTANT_COLUMN = 53;
+
+/** Whether the line goes on with the constant or edit word of the line above. */
+export function continuesConstant(line: Line, previous: Line): boolean {
+  return isBlank(line, 7, CONSTANT_COLUMN - 1) && /[+-]$/.test(previous.text.trimEnd());
+}
+
+function outputField(lines: Line[]): OutputField {
+  const [line] = lines;
+  const end = entry(line, 47, 51).replace(/\s/g, '');
+  if (!/^([+-]?\d+)?$/.test(end)) reject('badEntry', 'an end position', end);
+  const tokens = Tokens.of(lines.map((part) => segment(part, CONSTANT_COLUMN)));
+  const constant = tokens.done ? undefined : parsePostfix(tokens);
+  tokens.expectEnd();
+  return {
+    at: line.at,
+    condition: joined('AND', outputConditions(line).map(indicatorTest)),
+    name: operandEntry(line, 30, 43)[0],
+    editCode: entry(line, 44),
+    blankAfter: choiceEntry(line, 45, 45, 'blank after', ['', 'B']) === 'B',
+    end: { position: Number(end), relative: !/^\d/.test(end) },
+    format: entry(line, 52),
+    constant,
+  };
+}
+
+export function parseOutput(lines: Line[], { program }: ProgramBuilder): void {
+  const [line] = lines;
+  const word = connective(line);
+  const previous = program.outputs.at(-1);
+  if (!word && !isBlank(line, 7, 20)) {
+    const spacing = (from: number): number | undefined => numberEntry(line, from, from + 2, 'a space or skip entry');
+    program.outputs.push({
+      at: line.at,
+      name: entry(line, 7, 16) || (previous?.name ?? ''),
+      type: choiceEntry(line, 17, 17, 'an output type', ['H', 'D', 'T', 'E']),
+      action: choiceEntry(line, 18, 20, 'a record action', ['', 'ADD', 'DEL', 'F', 'R']),
+      alternatives: [outputConditions(line)],
+      exceptName: entry(line, 30, 39),
+      spacing: { spaceBefore: spacing(40), spaceAfter: spacing(43), skipBefore: spacing(46), skipAfter: spacing(49) },
+      fields: [],
+    });
+  } else if (!previous) reject('misplaced', 'The output line', 'no record line comes before it');
+  else if (word && !isBlank(line, 40, 51)) notImplemented(`Spacing on an ${word} line`);
+  else if (word === 'AND') previous.alternatives.at(-1)?.push(...outputConditions(line));
+  else if (word === 'OR') previous.alternatives.push(outputConditions(line));
+  else previous.fields.push(outputField(lines));
+}
