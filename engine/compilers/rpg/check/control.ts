@@ -1,0 +1,126 @@
+// Control options: the H specification's keywords, which override the creation command's parameters.
+
+import type { DateType, TimeType } from '../../../values/data-type.ts';
+import { dateType } from '../../../values/dates.ts';
+import type { DecimalEdit } from '../../../values/editing.ts';
+import { timeType } from '../../../values/times.ts';
+import type { CompileOptions } from '../../compiler.ts';
+import type { Diagnostics, Location } from '../../diagnostics.ts';
+import type { Keyword } from '../ast.ts';
+import { attempt, notImplemented, reject } from '../problems.ts';
+import { Keywords, keywordRules } from './keywords.ts';
+import { parseDateFormat, parseTimeFormat } from './temporal-formats.ts';
+
+export interface Control {
+  date: DateType;
+  time: TimeType;
+  /** The order of UDATE and *DATE, and the separator of edit code Y. */
+  dateEdit: DateType;
+  decimalEdit: DecimalEdit;
+  currency: string;
+  /** The most digits that %CHAR and editing give the result of an operator. */
+  precision: number;
+  truncate: boolean;
+  resultDecimals: boolean;
+  blankIsZero: boolean;
+  floatDivision: boolean;
+  binaryIsInteger: boolean;
+  nulls: '*NO' | '*INPUTONLY' | '*USRCTL';
+  fixZoned: boolean;
+  fixInputPacked: boolean;
+  newActivationGroup: boolean;
+  /** The linear-main procedure. */
+  main?: string;
+}
+
+/** Besides those handled below, these change only the listing, the debug data or the object's description. */
+const INERT = `AUT BNDDIR COPYNEST COPYRIGHT DATEYY DCLOPT DEBUG DFTACTGRP DFTNAME ENBPFRCOL FORMSALIGN GENLVL INDENT INTPREC
+  LANGID OPTIMIZE OPTION PGMINFO PRFDTA REQPREXP STGMDL TEXT THREAD USRPRF ALLOC CCSIDCVT`;
+
+type Setter = (control: Control, words: string[]) => void;
+
+function yes(words: string[]): boolean {
+  return words[0] !== '*NO';
+}
+
+/** For a keyword of which the engine has only the default. */
+function only(keyword: string, ...values: string[]): Setter {
+  return (_, words) => {
+    if (words.length === 0 || !words.every((word) => values.includes(word))) notImplemented(`${keyword}(${words.join(':')})`);
+  };
+}
+
+function oneOf<Choice extends string>(keyword: string, word: string, choices: Choice[]): Choice {
+  return choices.find((choice) => choice === word) ?? reject('badEntry', `a value of ${keyword}`, word);
+}
+
+const SETTERS: Record<string, Setter | undefined> = {
+  ACTGRP: (control, [group]) => Object.assign(control, { newActivationGroup: group === '*NEW' }),
+  ALTSEQ: only('ALTSEQ', '*NONE'),
+  ALWNULL: (control, [word]) => {
+    control.nulls = oneOf('ALWNULL', word === '*YES' ? '*INPUTONLY' : word, ['*NO', '*INPUTONLY', '*USRCTL']);
+  },
+  CCSID: only('CCSID', '*CHAR', '*JOBRUN', '37', '*UCS2', '1200', '13488', '*UTF16', '*GRAPH', '*IGNORE', '*EXACT'),
+  CHARCOUNT: only('CHARCOUNT', '*STDCHARSIZE'),
+  CURSYM: (control, [symbol]) => Object.assign(control, { currency: symbol }),
+  CVTOPT: only('CVTOPT', '*NONE', '*NODATETIME', '*NOGRAPHIC', '*NOVARCHAR', '*NOVARGRAPHIC'),
+  DATEDIT: (control, [word]) => {
+    control.dateEdit = parseDateFormat(word);
+    oneOf('DATEDIT', control.dateEdit.format, ['MDY', 'DMY', 'YMD']);
+  },
+  DATFMT: (control, [word]) => Object.assign(control, { date: parseDateFormat(word) }),
+  DECEDIT: (control, [word]) => {
+    if (word === '*JOBRUN') notImplemented('DECEDIT(*JOBRUN)');
+    control.decimalEdit = oneOf('DECEDIT', word, ['.', ',', '0.', '0,']);
+  },
+  DECPREC: (control, [word]) => Object.assign(control, { precision: Number(oneOf('DECPREC', word, ['30', '31', '63'])) }),
+  EXPROPTS: (control, words) => {
+    only('EXPROPTS', '*MAXDIGITS', '*RESDECPOS', '*ALWBLANKNUM')(control, words);
+    control.resultDecimals = words.includes('*RESDECPOS');
+    control.blankIsZero = words.includes('*ALWBLANKNUM');
+  },
+  EXTBININT: (control, words) => Object.assign(control, { binaryIsInteger: yes(words) }),
+  FIXNBR: (control, words) => {
+    control.fixZoned = words.includes('*ZONED');
+    control.fixInputPacked = words.includes('*INPUTPACKED');
+  },
+  FLTDIV: (control, words) => Object.assign(control, { floatDivision: yes(words) }),
+  FTRANS: only('FTRANS', '*NONE'),
+  MAIN: (control, [name]) => Object.assign(control, { main: name }),
+  OPENOPT: only('OPENOPT', '*NOINZOFL', '*CVTDATA'),
+  SRTSEQ: only('SRTSEQ', '*HEX', '*JOB', '*JOBRUN'),
+  TIMFMT: (control, [word]) => Object.assign(control, { time: parseTimeFormat(word) }),
+  TRUNCNBR: (control, words) => Object.assign(control, { truncate: yes(words) }),
+};
+
+const RULES = keywordRules(`${INERT} ${Object.keys(SETTERS).join(' ')}`, 'NOMAIN CHARCOUNTTYPES VALIDATE');
+
+export function readControl(keywords: Keyword[], options: CompileOptions, diagnostics: Diagnostics, start: Location): Control {
+  const control: Control = {
+    date: dateType('ISO'),
+    time: timeType('ISO'),
+    dateEdit: dateType('MDY'),
+    decimalEdit: '.',
+    currency: '$',
+    precision: 30,
+    truncate: true,
+    resultDecimals: false,
+    blankIsZero: false,
+    floatDivision: false,
+    binaryIsInteger: false,
+    nulls: '*NO',
+    fixZoned: false,
+    fixInputPacked: false,
+    newActivationGroup: false,
+  };
+  for (const [name, words] of Object.entries(options)) {
+    if (words) attempt(diagnostics, start, () => SETTERS[name]?.(control, words));
+  }
+  for (const keyword of keywords) {
+    attempt(diagnostics, keyword.at, () => {
+      const words = new Keywords([keyword], RULES).words(keyword.name);
+      SETTERS[keyword.name]?.(control, words);
+    });
+  }
+  return control;
+}

@@ -1,0 +1,153 @@
+// Standalone fields, arrays, tables and data structures.
+
+import { PROGRAM_STATUS_FILLED } from '../../../runtime/rpg/status-structure.ts';
+import * as ir from '../../backend/build.ts';
+import type { Expression } from '../../backend/ir.ts';
+import type { Definition, Expr } from '../ast.ts';
+import { constantInteger } from '../lower/constants.ts';
+import { lowerValue } from '../lower/expressions.ts';
+import { initialize } from '../lower/initialization.ts';
+import { elementAt, subfieldOf } from '../lower/references.ts';
+import { textValue } from '../lower/values.ts';
+import { reject } from '../problems.ts';
+import { markUnfilled } from './feedback.ts';
+import { isSpecial, Keywords, keywordRules, wordOf } from './keywords.ts';
+import type { DataAreaUse, DataSymbol, Dimension, Initial, Reference, RpgType, Shape, Value } from './model.ts';
+import type { Scope } from './scope.ts';
+import { definitionType, dimensionOf, initialOf, shaped } from './shapes.ts';
+import { addInitializer, allocate, type Placement, parameterPointer } from './storage.ts';
+import {
+  externalPart,
+  LACKING_KEYWORDS,
+  layOutStructure,
+  memberKeywords,
+  newStructure,
+  STRUCTURE_RULES,
+  TABLE_KEYWORDS,
+} from './structures.ts';
+import { TYPE_KEYWORDS } from './types.ts';
+
+const STANDALONE_RULES = keywordRules(
+  `${TYPE_KEYWORDS} ${TABLE_KEYWORDS} INZ BASED STATIC EXPORT TEMPLATE DTAARA NOOPT`,
+  LACKING_KEYWORDS,
+);
+
+function basingPointer(scope: Scope, name: Expr): Expression {
+  const pointer = lowerValue(scope, name);
+  return pointer.type.kind === 'pointer' ? pointer.code : reject('badOperand', 'a basing pointer', wordOf(name));
+}
+
+function dataAreaOf(scope: Scope, definition: Definition, keywords: Keywords): DataAreaUse | undefined {
+  if (!keywords.has('DTAARA') && !keywords.has('*AUTO')) return undefined;
+  const operands = keywords.operands('DTAARA');
+  const automatic = keywords.has('*AUTO') || operands.some((operand) => isSpecial(operand, '*AUTO'));
+  const named = operands.find((operand) => !['*AUTO', '*USRCTL', '*VAR'].includes(wordOf(operand)));
+  // In fixed form a bare name is the data area's own, unless *VAR comes first.
+  const isBare = named?.kind === 'special' || (named?.kind === 'name' && definition.fixed && !isSpecial(operands[0], '*VAR'));
+  const name = (): Value =>
+    named && !isBare ? lowerValue(scope, named) : textValue(wordOf(named) || definition.name || '*LDA');
+  return { name, automatic };
+}
+
+function varyDimension(scope: Scope, definition: Definition, keywords: Keywords, dimension: Dimension): void {
+  const [form] = keywords.words('DIM');
+  if (form !== '*AUTO' && form !== '*VAR') return;
+  const isStatic = keywords.has('STATIC');
+  const current = scope.lasting(ir.COUNT, isStatic);
+  Object.assign(dimension, { current, grows: form === '*AUTO' });
+  addInitializer(scope, isStatic, definition.at, () => [ir.assign(current, ir.integer(0))]);
+}
+
+/** Makes the symbol of a field. `initial` absent leaves a structure blank, and gives a field its default. */
+export function defineData(scope: Scope, definition: Pick<Definition, 'name' | 'at'>, shape: Shape, placement: Omit<Placement, 'name'>, initial?: Initial): DataSymbol {
+  const { name, at } = definition;
+  const parameter = scope.entryParameters.get(name);
+  const pointer = parameter === undefined ? placement.pointer : parameterPointer(scope, parameter);
+  const reference = allocate(scope, shape, { ...placement, name, pointer });
+  if (reference.root.home) addInitializer(scope, placement.isStatic ?? false, at, () => initialize(scope, reference, initial));
+  return { kind: 'data', name, reference, parameter };
+}
+
+function defineWithKeywords(scope: Scope, definition: Definition, keywords: Keywords, type: RpgType): DataSymbol {
+  const occurs = keywords.first('OCCURS');
+  const shape = occurs ? { type, dimension: dimensionOf(type, constantInteger(scope, occurs), keywords) } : shaped(scope, type, keywords, true);
+  if (shape.dimension) varyDimension(scope, definition, keywords, shape.dimension);
+  const based = keywords.first('BASED');
+  const isStatic = keywords.has('STATIC');
+  const placement = { isStatic, access: keywords.has('TEMPLATE') ? 'none' : 'write', pointer: based && basingPointer(scope, based) } as const;
+  // A structure of its own subfields takes their INZ values; one that is LIKEDS takes them only when asked.
+  const hasOwnSubfields = type.kind === 'structure' && !keywords.has('LIKEDS') && !keywords.has('LIKEREC');
+  const initial = hasOwnSubfields ? 'declared' : initialOf(scope, keywords, type);
+  const symbol = defineData(scope, definition, shape, placement, initial);
+  const isTable = definition.kind === 'standalone' && shape.dimension && definition.name.startsWith('TAB');
+  if (occurs || isTable) {
+    const all = symbol.reference as Reference & { dimension: Dimension };
+    const current = scope.lasting(ir.COUNT, isStatic);
+    addInitializer(scope, isStatic, definition.at, () => [ir.assign(current, ir.integer(0))]);
+    symbol.occurrences = { all, current };
+    symbol.reference = elementAt(all, ir.temporary(current));
+  }
+  const dataArea = dataAreaOf(scope, definition, keywords);
+  if (dataArea) scope.unit.dataAreas.push({ ...symbol, dataArea });
+  return symbol;
+}
+
+function noteTable(scope: Scope, definition: Definition, keywords: Keywords): void {
+  if (!['CTDATA', 'ALT', 'FROMFILE'].some((name) => keywords.has(name))) return;
+  if (scope.parent) reject('misplaced', `The data of ${definition.name}`, 'only a global array can have it');
+  scope.unit.tables.push({ definition, keywords });
+}
+
+export function declareStandalone(scope: Scope, definition: Definition): void {
+  const keywords = new Keywords(definition.keywords, STANDALONE_RULES);
+  noteTable(scope, definition, keywords);
+  scope.declare(definition.name, definition.at, () => {
+    const type = definitionType(scope, definition, keywords) ?? scope.implicit.get(definition.name)?.[0].type();
+    return defineWithKeywords(scope, definition, keywords, type ?? reject('badDefinition', definition.name, 'it has no type or length'));
+  });
+}
+
+function resolveStructure(scope: Scope, key: string, definition: Definition, keywords: Keywords): DataSymbol {
+  let type = keywords.has('LIKEDS') || keywords.has('LIKEREC') ? definitionType(scope, definition, keywords) : undefined;
+  if (!type) {
+    const structure = newStructure();
+    scope.publish(key, { kind: 'data', name: key, reference: allocate(scope, { type: structure }, { name: key, access: 'none' }) });
+    type = layOutStructure(scope, definition, keywords, structure);
+    if (keywords.has('PSDS')) markUnfilled(structure, PROGRAM_STATUS_FILLED, 'program status data structure');
+  }
+  const symbol = defineWithKeywords(scope, definition, keywords, type);
+  if (keywords.has('PSDS')) scope.unit.statusStructure = symbol;
+  return symbol;
+}
+
+export function declareStructure(scope: Scope, definition: Definition): void {
+  const keywords = new Keywords(definition.keywords, STRUCTURE_RULES);
+  const key = definition.name || `the data structure at line ${definition.at.line} of ${definition.at.member} (${scope.size})`;
+  scope.declare(key, definition.at, () => resolveStructure(scope, key, definition, keywords));
+  if (keywords.has('QUALIFIED') || keywords.has('LIKEDS') || keywords.has('LIKEREC')) {
+    const loaded = definition.members.find((member) => member.keywords.some(({ name }) => name === 'CTDATA' || name === 'DTAARA'));
+    if (loaded) reject('badDefinition', loaded.name, 'a subfield of a qualified structure cannot have CTDATA or DTAARA');
+    return;
+  }
+  if (keywords.has('DIM')) reject('badDefinition', definition.name, 'an array of data structures must be QUALIFIED');
+  const declareSubfield = (name: string, member: Definition, dataArea?: DataAreaUse): void => {
+    const resolve = (): DataSymbol => {
+      const { reference } = scope.lookup(key) as DataSymbol;
+      const subfield = reference.type.kind === 'structure' ? reference.type.subfields.get(name) : undefined;
+      if (!subfield) reject('badDefinition', name, 'it is used before it is defined');
+      return { kind: 'data', name, reference: subfieldOf(reference, subfield), unsupported: subfield.unsupported };
+    };
+    scope.declare(name, member.at, resolve, 'derived');
+    if (dataArea) scope.afterDefinitions.push({ at: member.at, run: () => scope.unit.dataAreas.push({ ...resolve(), dataArea }) });
+  };
+  for (const { name } of externalPart(scope, definition, keywords)) declareSubfield(name, definition);
+  for (const member of definition.members) {
+    const own = memberKeywords(member);
+    noteTable(scope, member, own);
+    if (member.name && !own.has('EXTFLD')) declareSubfield(member.name, member, dataAreaOf(scope, member, own));
+  }
+}
+
+export function newNullIndicator(scope: Scope, field: Pick<Definition, 'name' | 'at'>): Reference {
+  return defineData(scope, { ...field, name: `%NULLIND(${field.name})` }, { type: { kind: 'indicator' } }, {}).reference;
+}

@@ -1,0 +1,79 @@
+// What externally described files contribute: field names and types, and the structures made from them.
+
+import { type DataType, isString, integerType, byteLength } from '../../../values/data-type.ts';
+import { DEFAULT_CCSID } from '../../../values/ebcdic.ts';
+import type { Field, FileDescription, RecordFormat } from '../../../values/layout.ts';
+import type { Expr } from '../ast.ts';
+import { constantInteger, constantText } from '../lower/constants.ts';
+import { fileOrFormat } from '../lower/references.ts';
+import { notImplemented, reject } from '../problems.ts';
+import { type Keywords, wordOf } from './keywords.ts';
+import type { FileField, StructureType, Subfield } from './model.ts';
+import type { Scope } from './scope.ts';
+
+/** `written` may name the library too. */
+export function describeFile(scope: Scope, written: string): FileDescription {
+  const [name, library] = written.trim().split('/').reverse();
+  const found = scope.unit.environment.describeFile(name, library === '*LIBL' ? undefined : library);
+  return found?.description ?? reject('missingFile', written);
+}
+
+/** A literal, a named constant, or in fixed form the bare name. */
+export function objectName(scope: Scope, expr: Expr): string {
+  const isBare = expr.kind === 'name' && !scope.isConstant(expr.name);
+  return isBare ? wordOf(expr) : constantText(scope, expr);
+}
+
+/** The names that PREFIX and ALIAS give a format's fields. */
+export function renamedFields(scope: Scope, format: RecordFormat, keywords: Keywords): FileField[] {
+  const [prefix, replaced] = keywords.operands('PREFIX');
+  const skip = replaced ? constantInteger(scope, replaced) : 0;
+  const start = wordOf(prefix).toUpperCase();
+  return format.fields.map((field) => {
+    const name = (keywords.has('ALIAS') && field.alias) || field.name;
+    return { field, name: start + name.slice(skip) };
+  });
+}
+
+export function externalType(scope: Scope, { type }: Field): DataType {
+  const isInteger = type.kind === 'binary' && type.scale === 0 && (scope.control.binaryIsInteger || type.digits > 9);
+  return isInteger ? integerType(byteLength(type) as 2 | 4 | 8) : type;
+}
+
+const NO_ENCODING = 65535;
+
+/** Why the program cannot use the field's value, if it cannot. Its bytes are still carried in and out. */
+export function lacksSupport({ type, ccsid = DEFAULT_CCSID }: Field): string | undefined {
+  const foreign = isString(type) && type.kind === 'char' && ccsid !== DEFAULT_CCSID && ccsid !== NO_ENCODING;
+  return foreign ? `Using a field of CCSID ${ccsid} in RPG` : undefined;
+}
+
+/** The subfields that an extraction type (*ALL, *INPUT, *OUTPUT or *KEY) takes from a format. */
+export function externalSubfields(scope: Scope, format: RecordFormat, fields: FileField[], extract: string[]): Subfield[] {
+  if (extract.includes('*NULL')) notImplemented('The extraction type *NULL');
+  const keysOnly = extract.includes('*KEY');
+  const chosen = keysOnly ? format.keys.flatMap((key) => fields.filter(({ field }) => field.name === key.name)) : fields;
+  let next = 0;
+  return chosen.map(({ field, name }) => {
+    const offset = keysOnly ? next : field.offset;
+    next += byteLength(field.type);
+    return { name, offset, type: externalType(scope, field), unsupported: lacksSupport(field) };
+  });
+}
+
+const recordStructures = new WeakMap<object, Map<boolean, StructureType>>();
+
+/** LIKEREC. Two uses of one format give one type, so that a parameter and its argument match. */
+export function recordStructure(scope: Scope, [name, ...extract]: Expr[]): StructureType {
+  const symbol = fileOrFormat(scope, name);
+  if (symbol.kind !== 'format') reject('badOperand', 'a record format', 'a file');
+  const words = extract.map(wordOf);
+  const subfields = externalSubfields(scope, symbol.format, symbol.fields, words);
+  const known = recordStructures.get(symbol) ?? new Map<boolean, StructureType>();
+  recordStructures.set(symbol, known);
+  const keysOnly = words.includes('*KEY');
+  const size = keysOnly ? subfields.reduce((sum, { type }) => sum + byteLength(type as DataType), 0) : symbol.format.length;
+  const type = known.get(keysOnly) ?? { kind: 'structure', size, alignment: 1, subfields: new Map(subfields.map((subfield) => [subfield.name, subfield])) };
+  known.set(keysOnly, type);
+  return type;
+}

@@ -1,0 +1,154 @@
+// File definitions, and the fields that externally described files and input specifications define.
+
+import { FILE_FEEDBACK_FILLED } from '../../../runtime/rpg/file-feedback.ts';
+import { byteLength, charType, type DataType, isDecimal, packedType } from '../../../values/data-type.ts';
+import type { RecordFormat } from '../../../values/layout.ts';
+import * as ir from '../../backend/build.ts';
+import type { FileDefinition, InputField } from '../ast.ts';
+import { constantInteger } from '../lower/constants.ts';
+import { shapeOf } from '../lower/references.ts';
+import { attempt, notImplemented, reject } from '../problems.ts';
+import { describeFile, externalType, lacksSupport, objectName, renamedFields } from './external.ts';
+import { markUnfilled } from './feedback.ts';
+import { isSpecial, Keywords, keywordRules, wordOf } from './keywords.ts';
+import type { FileSymbol, FormatSymbol, ScalarType } from './model.ts';
+import type { ImplicitField, Scope } from './scope.ts';
+import { parseDateFormat, parseTimeFormat } from './temporal-formats.ts';
+import { lengthInBytes, letterType, sizeOf } from './types.ts';
+
+const RULES = keywordRules(
+  `DISK PRINTER USAGE KEYED KEYLOC USROPN EXTFILE EXTMBR EXTDESC RENAME IGNORE INCLUDE PREFIX ALIAS QUALIFIED
+   INFDS INFSR RECNO OFLIND INDDS BLOCK FORMLEN FORMOFL`,
+  `COMMIT CHARCOUNT DATA DATFMT TIMFMT DEVID EXTIND HANDLER LIKEFILE MAXDEV PASS PGMNAME PLIST PRTCTL RAFDATA SAVEDS
+   SAVEIND SEQ SFILE SLN SPECIAL STATIC TEMPLATE`,
+);
+
+/** The longest key that a file can have, which a program-described search argument is padded to. */
+export const MAX_KEY_BYTES = 2000;
+
+export function addImplicit(scope: Scope, name: string, field: ImplicitField): void {
+  scope.implicit.set(name, [...(scope.implicit.get(name) ?? []), field]);
+}
+
+/** Outside a data structure, RPG holds every decimal field of a file as packed. */
+function internalType(type: ScalarType): ScalarType {
+  return isDecimal(type) ? packedType(type.digits, type.scale) : type;
+}
+
+/** The fields share one block in record order, so that reading a record is mostly one copy. */
+function declareFields(scope: Scope, { file, fields }: FormatSymbol): void {
+  const types = fields.map(({ field }) => internalType(externalType(scope, field)));
+  const variable = scope.variable(types.reduce((size, type) => size + sizeOf(type), 0));
+  let offset = 0;
+  for (const [index, { field, name }] of fields.entries()) {
+    const nullable = Boolean(field.nullable && file.nullArea);
+    const external = { home: { variable, offset }, stored: externalType(scope, field), nullable, unsupported: lacksSupport(field) };
+    if (!name.includes('.')) addImplicit(scope, name, { at: file.at, type: () => types[index], external });
+    offset += sizeOf(types[index]);
+  }
+}
+
+function formatSymbol(scope: Scope, file: FileSymbol, format: RecordFormat): FormatSymbol {
+  const renames = file.keywords.words('RENAME');
+  const renamed = renames.findIndex((word, index) => index % 2 === 0 && word === format.name);
+  const name = renamed < 0 ? format.name : renames[renamed + 1];
+  const fields = renamedFields(scope, format, file.keywords);
+  const input = scope.parent ? undefined : scope.unit.program.inputs.find((record) => record.name === name);
+  for (const { externalName, name: given } of input?.fields ?? []) {
+    if (!externalName) continue;
+    const field = fields.find((each) => each.field.name === externalName) ?? reject('undefinedName', externalName);
+    field.name = given.kind === 'name' ? given.name : notImplemented('Renaming an input field to an array element');
+  }
+  return { kind: 'format', name, file, format, fields, input };
+}
+
+function chosenFormats(scope: Scope, name: string, keywords: Keywords, device: FileSymbol['device']): RecordFormat[] {
+  const described = keywords.first('EXTDESC');
+  const description = describeFile(scope, described ? objectName(scope, described) : name);
+  if ((description.kind === 'printer') !== (device === 'printer')) reject('badDefinition', name, `it is a ${description.kind} file`);
+  const [ignored, included] = [keywords.words('IGNORE'), keywords.words('INCLUDE')];
+  const formats = description.formats.filter(({ name }) => !ignored.includes(name) && (included.length === 0 || included.includes(name)));
+  return formats.length > 0 ? formats : reject('badDefinition', name, 'it has no record format');
+}
+
+function keyTypes(scope: Scope, keywords: Keywords, [format]: RecordFormat[], name: string): DataType[] {
+  if (!keywords.has('KEYED')) return [];
+  if (format) {
+    if (format.keys.length === 0) reject('badDefinition', name, 'the file has no key');
+    return format.keys.flatMap((key) => format.fields.find((field) => field.name === key.name)?.type ?? []);
+  }
+  const [kind, length] = keywords.operands('KEYED');
+  const bytes = constantInteger(scope, length ?? reject('badDefinition', name, 'its key has no length'));
+  return [isSpecial(kind, '*PACKED') ? packedType(bytes * 2 - 1, 0) : charType(bytes)];
+}
+
+function usageOf(keywords: Keywords, device: FileSymbol['device']): FileSymbol['usage'] {
+  const words = keywords.has('USAGE') ? keywords.words('USAGE') : [device === 'printer' ? '*OUTPUT' : '*INPUT'];
+  const deletes = words.includes('*DELETE');
+  const update = deletes || words.includes('*UPDATE');
+  return { input: update || words.includes('*INPUT'), update, delete: deletes, output: words.includes('*OUTPUT') };
+}
+
+export function declareFile(scope: Scope, { name, at, designation, keywords: list }: FileDefinition): void {
+  if (list.some((keyword) => keyword.name === 'WORKSTN')) notImplemented('A WORKSTN file');
+  const keywords = new Keywords(list, RULES);
+  if (designation === 'S' || designation === 'R') notImplemented(designation === 'S' ? 'A secondary file' : 'A record address file');
+  if (scope.parent) notImplemented('A file defined in a subprocedure');
+  const device = keywords.has('PRINTER') ? 'printer' : 'disk';
+  const [length] = keywords.operands(device.toUpperCase());
+  const formats = length && !isSpecial(length, '*EXT') ? [] : chosenFormats(scope, name, keywords, device);
+  const recordLength = formats.length === 0 ? constantInteger(scope, length) : Math.max(...formats.map((format) => format.length));
+  const keys = keyTypes(scope, keywords, formats, name);
+  const hasNulls = scope.control.nulls === '*USRCTL' && device === 'disk' && formats[0]?.fields.some(({ nullable }) => nullable);
+  const file: FileSymbol = {
+    kind: 'file',
+    name,
+    at,
+    device,
+    designation,
+    keywords,
+    recordLength,
+    keys,
+    formats: [],
+    usage: usageOf(keywords, device),
+    userOpen: keywords.has('USROPN'),
+    qualified: keywords.has('QUALIFIED'),
+    handle: ir.temporary(scope.lasting(ir.OPAQUE)),
+    recordArea: scope.variable(recordLength),
+    keyArea: scope.variable(formats.length > 0 ? keys.reduce((size, type) => size + byteLength(type), 0) : MAX_KEY_BYTES),
+    nullArea: hasNulls ? scope.variable(formats[0].fields.length) : undefined,
+  };
+  file.formats = formats.map((format) => formatSymbol(scope, file, format));
+  scope.files.push(file);
+  scope.declare(name, at, () => file);
+  for (const format of file.qualified ? [] : file.formats) {
+    scope.declare(format.name, at, () => format);
+    declareFields(scope, format);
+  }
+  const information = keywords.first('INFDS');
+  if (!information) return;
+  const run = (): void => {
+    const { type } = shapeOf(scope, information);
+    if (type.kind !== 'structure') reject('badOperand', 'a data structure for INFDS', wordOf(information));
+    markUnfilled(type, FILE_FEEDBACK_FILLED[device], 'file information data structure');
+  };
+  scope.afterDefinitions.push({ at, run });
+}
+
+/** The type that a program-described field has in the record. */
+export function recordFieldType(scope: Scope, { from, to, format, decimals, temporalFormat }: NonNullable<InputField['position']>, elements = 1): ScalarType {
+  if (format === 'L' || format === 'R' || temporalFormat === '*VAR') notImplemented(`The data format ${temporalFormat || format}`);
+  if (format === 'D' && temporalFormat) return parseDateFormat(temporalFormat.replace(' ', ''));
+  if (format === 'T' && temporalFormat) return parseTimeFormat(temporalFormat.replace(' ', ''));
+  const letter = format || (decimals === undefined ? 'A' : 'S');
+  return letterType(scope, letter, lengthInBytes(letter, Math.floor((to - from + 1) / elements)), decimals);
+}
+
+export function declareInputFields(scope: Scope): void {
+  for (const { fields } of scope.unit.program.inputs) {
+    for (const { at, name, position, matching } of fields) {
+      if (matching) attempt(scope.unit.diagnostics, at, () => notImplemented('Matching records'));
+      if (position && name.kind === 'name') addImplicit(scope, name.name, { at, fromInput: true, type: () => internalType(recordFieldType(scope, position)) });
+    }
+  }
+}

@@ -1,0 +1,174 @@
+// What RPG's names stand for once their definitions have been checked.
+
+import type { DataType, TemporalType } from '../../../values/data-type.ts';
+import type { ByteString } from '../../../values/ebcdic.ts';
+import type { Field, RecordFormat } from '../../../values/layout.ts';
+import type { Expression, Place, Routine, Temporary, Variable } from '../../backend/ir.ts';
+import type { Location } from '../../diagnostics.ts';
+import type { InputRecord, Operation } from '../ast.ts';
+import type { Keywords } from './keywords.ts';
+
+export type ScalarType = DataType | { kind: 'indicator' };
+
+export interface StructureType {
+  kind: 'structure';
+  /** NaN while its subfields are being laid out. */
+  size: number;
+  /** Its start must be a multiple of this, inside another structure. */
+  alignment: number;
+  subfields: Map<string, Subfield>;
+  /** It has INZ, so subfields with no value of their own get their type's default and not blanks. */
+  initialized?: boolean;
+}
+
+export type RpgType = ScalarType | StructureType;
+
+export interface Dimension {
+  count: number;
+  stride: number;
+  order?: 'ascend' | 'descend';
+  /** For a subfield that overlays an array: the element that SORTA moves, and how far before this one it starts. */
+  record?: { back: number; size: number };
+  /** The number of elements in use, for DIM(*VAR) and DIM(*AUTO). Only the latter `grows` on assignment. */
+  current?: Temporary;
+  grows?: boolean;
+}
+
+export interface Shape {
+  type: RpgType;
+  dimension?: Dimension;
+}
+
+/** `default` is INZ alone. `declared` gives a structure the values that its type's definition has. */
+export type Initial = 'default' | 'declared' | (() => Operand);
+
+export interface Subfield extends Shape {
+  name: string;
+  offset: number;
+  initial?: Initial;
+  /** What the engine lacks for it to hold the right value. Using it is then an error. */
+  unsupported?: string;
+}
+
+/** The storage that a reference is a part of. */
+export interface Root {
+  name: string;
+  size: number;
+  access: 'write' | 'read' | 'none';
+  /** Absent for storage that is reached through a pointer. */
+  home?: { variable: Variable; offset: number };
+  /** Asks for a copy of the value that it has after initialisation, and gives that copy. */
+  resetCopy(): Variable;
+}
+
+export interface Reference extends Shape, Omit<Place, 'type'> {
+  root: Root;
+}
+
+/** A date is the number yyyymmdd, a time hhmmss, and an indicator either a condition or its one character. */
+export interface Value {
+  type: ScalarType;
+  code: Expression;
+  /** The result of an operator, whose digits come from the precision rules. */
+  derived?: boolean;
+}
+
+/** A constant that takes the type and length of whatever it meets. */
+export interface Figurative {
+  figurative: '*BLANKS' | '*ZEROS' | '*HIVAL' | '*LOVAL' | '*ON' | '*OFF' | '*ALL';
+  pattern: ByteString;
+}
+
+export type Operand = Value | Figurative;
+
+export interface DataAreaUse {
+  /** Characters that name the data area. */
+  name(): Value;
+  /** Read and locked at the start of the program, and written at its end. */
+  automatic: boolean;
+}
+
+export interface DataSymbol {
+  kind: 'data';
+  name: string;
+  /** For a table or multiple-occurrence structure, the current element. */
+  reference: Reference;
+  /** For those two: all the elements, and which one is current, from 0. */
+  occurrences?: { all: Reference & { dimension: Dimension }; current: Temporary };
+  /** Its position among the parameters, from 0. */
+  parameter?: number;
+  unsupported?: string;
+}
+
+export type DataAreaSymbol = DataSymbol & { dataArea: DataAreaUse };
+
+export interface Parameter extends Shape {
+  name: string;
+  mode: 'reference' | 'const' | 'value';
+  options: string[];
+}
+
+export interface Signature {
+  parameters: Parameter[];
+  returns?: Shape;
+}
+
+export interface CallableSymbol extends Signature {
+  kind: 'callable';
+  name: string;
+  target(): { program: Value } | { routine: Routine };
+}
+
+export interface FileField {
+  field: Field;
+  /** What the program calls it. */
+  name: string;
+}
+
+export interface FormatSymbol {
+  kind: 'format';
+  name: string;
+  file: FileSymbol;
+  format: RecordFormat;
+  fields: FileField[];
+  input?: InputRecord;
+}
+
+export interface FileSymbol {
+  kind: 'file';
+  name: string;
+  at: Location;
+  device: 'disk' | 'printer';
+  usage: { input: boolean; update: boolean; delete: boolean; output: boolean };
+  /** Empty for a program-described file. */
+  formats: FormatSymbol[];
+  recordLength: number;
+  /** The types of the parts of a search argument. Empty when records are reached by number. */
+  keys: DataType[];
+  designation?: string;
+  userOpen: boolean;
+  /** Its fields are reached only through data structures. */
+  qualified: boolean;
+  keywords: Keywords;
+  /** The runtime's file. */
+  handle: Expression;
+  recordArea: Variable;
+  keyArea: Variable;
+  /** One byte a field; only under ALWNULL(*USRCTL). */
+  nullArea?: Variable;
+}
+
+export type RpgSymbol =
+  | DataSymbol
+  | CallableSymbol
+  | FileSymbol
+  | FormatSymbol
+  | { kind: 'constant'; operand: Operand }
+  | { kind: 'enumeration'; members: Map<string, Operand> }
+  | { kind: 'keyList' | 'parameterList'; members: Operation[] };
+
+/** How a date, time or timestamp is written as characters or digits. `code` gives the type when the job decides it. */
+export interface TemporalFormat {
+  type: TemporalType;
+  code: Expression;
+}

@@ -1,0 +1,207 @@
+// The names of the main source section or of one procedure, and the routine that its code goes into.
+// Definitions are checked when first used, so that one may refer to another that comes later.
+
+import * as ir from '../../backend/build.ts';
+import type { Expression, Module, Routine, Statement, Subroutine, Temporary, ValueType, Variable } from '../../backend/ir.ts';
+import type { CompileEnvironment, CompileOptions } from '../../compiler.ts';
+import type { Diagnostics, Location } from '../../diagnostics.ts';
+import type { Definition, Program } from '../ast.ts';
+import type { Keywords } from './keywords.ts';
+import { attempt, PROBLEMS, Rejection, reject } from '../problems.ts';
+import type { LocalProcedure } from './signatures.ts';
+import type { Control } from './control.ts';
+import type { DataAreaSymbol, DataSymbol, FileSymbol, Reference, Root, RpgSymbol, ScalarType, Signature } from './model.ts';
+
+/** Its code is made only when every name is known. */
+export interface Initializer {
+  at: Location;
+  statements(): Statement[];
+}
+
+/** What all the scopes of one compilation share. */
+export interface Unit {
+  name: string;
+  program: Program;
+  control: Control;
+  options: CompileOptions;
+  environment: CompileEnvironment;
+  diagnostics: Diagnostics;
+  module: Module;
+  /** The runtime's record of the program: its status, open files and locks. */
+  state: Expression;
+  /** Runs once for each activation, before anything else. */
+  activation: Statement[];
+  staticInitializers: Initializer[];
+  indicators: Variable;
+  /** The indicators outside *IN, such as LR, by name. */
+  namedIndicators: Map<string, Variable>;
+  procedures: Map<string, LocalProcedure>;
+  dataAreas: DataAreaSymbol[];
+  statusStructure?: DataSymbol;
+  /** Arrays and tables that take compile-time or prerun-time data, in the order of definition. */
+  tables: { definition: Definition; keywords: Keywords }[];
+  bytesDeclared: number;
+}
+
+/** A field that a calculation, an input specification or a file defines, unless a definition does. */
+export interface ImplicitField {
+  at: Location;
+  type(): ScalarType;
+  /** An input specification may fill a whole array, so its length need not be that of an element. */
+  fromInput?: boolean;
+  /** For a field of an externally described file. */
+  external?: { home: Root['home']; stored: ScalarType; nullable: boolean; unsupported?: string };
+}
+
+/**
+ * When a name's definition is checked: `once`, whether or not it is used; `onUse`, once if it is; or `derived`, at
+ * every use, because the structure that it belongs to may not be complete the first time.
+ */
+type Timing = 'once' | 'onUse' | 'derived';
+
+interface Entry {
+  at: Location;
+  resolve(): RpgSymbol;
+  state: Timing | 'resolving' | 'failed' | RpgSymbol;
+}
+
+/** A limit of ours: without one, a short source could ask for gigabytes. */
+const MAX_DECLARED_BYTES = 256 * 1024 * 1024;
+
+export class Scope {
+  readonly implicit = new Map<string, ImplicitField[]>();
+  /** Names that an *ENTRY PLIST makes parameters, with their positions. */
+  readonly entryParameters = new Map<string, number>();
+  readonly files: FileSymbol[] = [];
+  /** Gives fields their first values, each time that the program or procedure starts afresh. */
+  readonly initializers: Initializer[] = [];
+  /** Takes the copies that RESET restores. */
+  readonly resetSaves: Statement[] = [];
+  /** Runs on every call, to take up the parameters. */
+  readonly prologue: Statement[] = [];
+  /** Checks that must wait until every definition is known. */
+  readonly afterDefinitions: { at: Location; run(): void }[] = [];
+  /** Of the null-capable fields of files, by field name. */
+  readonly nullIndicators = new Map<string, Reference>();
+  readonly constants = new Set<string>();
+  signature: Signature = { parameters: [] };
+  private readonly entries = new Map<string, Entry>();
+  private readonly flags = new Map<string, Temporary>();
+  private readonly subroutines = new Map<unknown, Subroutine>();
+
+  constructor(
+    readonly unit: Unit,
+    readonly routine: Routine,
+    readonly parent?: Scope,
+  ) {}
+
+  get control(): Control {
+    return this.unit.control;
+  }
+
+  get global(): Scope {
+    return this.parent ?? this;
+  }
+
+  get size(): number {
+    return this.entries.size;
+  }
+
+  has(name: string): boolean {
+    return this.entries.has(name);
+  }
+
+  /** Answers without checking any definition, so that a structure can ask about its own name. */
+  isConstant(name: string): boolean {
+    return this.has(name) ? this.constants.has(name) : (this.parent?.isConstant(name) ?? false);
+  }
+
+  declare(name: string, at: Location, resolve: () => RpgSymbol, state: Timing = 'once'): void {
+    if (this.entries.has(name)) this.unit.diagnostics.report(PROBLEMS.duplicateName, at, name);
+    else this.entries.set(name, { at, resolve, state });
+  }
+
+  /** Makes a symbol known before its definition is finished, for the parts of it that refer to the whole. */
+  publish(name: string, symbol: RpgSymbol): void {
+    const entry = this.entries.get(name);
+    if (entry) entry.state = symbol;
+  }
+
+  find(name: string): RpgSymbol | undefined {
+    const entry = this.entries.get(name);
+    if (!entry) return this.parent?.find(name);
+    if (entry.state === 'derived') return entry.resolve();
+    if (entry.state === 'resolving') reject('badDefinition', name, 'it depends on itself');
+    if (entry.state === 'once' || entry.state === 'onUse') {
+      entry.state = 'resolving';
+      entry.state = attempt(this.unit.diagnostics, entry.at, entry.resolve) ?? 'failed';
+    }
+    if (entry.state === 'failed') throw new Rejection();
+    return entry.state;
+  }
+
+  lookup(name: string): RpgSymbol {
+    return this.find(name) ?? reject('undefinedName', name);
+  }
+
+  resolveAll(): void {
+    for (const [name, { at, state }] of this.entries) {
+      if (state === 'once') attempt(this.unit.diagnostics, at, () => this.find(name));
+    }
+    for (const { at, run } of this.afterDefinitions) attempt(this.unit.diagnostics, at, run);
+  }
+
+  /** Automatic storage in a procedure, unless `isStatic`. */
+  variable(size: number, isStatic = false): Variable {
+    this.unit.bytesDeclared += size;
+    if (this.unit.bytesDeclared > MAX_DECLARED_BYTES) reject('tooLarge', "The program's storage", `${MAX_DECLARED_BYTES} bytes`);
+    const variable = { size };
+    (this.parent && !isStatic ? this.routine : this.unit.module).variables.push(variable);
+    return variable;
+  }
+
+  /** A value that lasts as long as the scope's fields do. */
+  lasting(type: ValueType, isStatic = false): Temporary {
+    const temporary = { type };
+    (this.parent && !isStatic ? this.routine : this.unit.module).temporaries.push(temporary);
+    return temporary;
+  }
+
+  /** A value that is needed only during one call. */
+  temporary(type: ValueType): Temporary {
+    const temporary = { type };
+    this.routine.temporaries.push(temporary);
+    return temporary;
+  }
+
+  /** Adds to `effects` what is needed for `code` to be used twice and evaluated once. */
+  once(code: Expression, effects: Statement[]): Expression {
+    if (code.kind === 'literal' || code.kind === 'temporary') return code;
+    const temporary = this.temporary(code.type);
+    effects.push(ir.assign(temporary, code));
+    return ir.temporary(temporary);
+  }
+
+  /** What %EOF, %FOUND, %EQUAL or %ERROR gives with no file named. Each procedure has its own. */
+  flag(name: 'eof' | 'found' | 'equal' | 'error'): Temporary {
+    let flag = this.flags.get(name);
+    if (!flag) {
+      flag = this.lasting(ir.BOOLEAN);
+      this.flags.set(name, flag);
+      (this.parent ? this.prologue : this.unit.activation).push(ir.assign(flag, ir.FALSE));
+    }
+    return flag;
+  }
+
+  /** Performs code that this routine holds once under `key`, however often it is used. */
+  shared(key: unknown, body: () => Statement[]): Statement {
+    let subroutine = this.subroutines.get(key);
+    if (!subroutine) {
+      subroutine = { body: [] };
+      this.subroutines.set(key, subroutine);
+      this.routine.subroutines.push(subroutine);
+      subroutine.body = body();
+    }
+    return { kind: 'perform', subroutine };
+  }
+}

@@ -1,0 +1,145 @@
+// Prototypes and procedure interfaces.
+
+import * as ir from '../../backend/build.ts';
+import type { Routine } from '../../backend/ir.ts';
+import type { Definition, Procedure } from '../ast.ts';
+import { constantText } from '../lower/constants.ts';
+import { lowerValue } from '../lower/expressions.ts';
+import { placeOf } from '../lower/references.ts';
+import { textValue } from '../lower/values.ts';
+import { attempt, notImplemented, Rejection, reject } from '../problems.ts';
+import { Keywords, keywordRules, wordOf } from './keywords.ts';
+import type { CallableSymbol, DataSymbol, Parameter, Signature } from './model.ts';
+import type { Scope } from './scope.ts';
+import { definitionType, shaped } from './shapes.ts';
+import { allocate, parameterPointer } from './storage.ts';
+import { LACKING_KEYWORDS } from './structures.ts';
+import { storedType, TYPE_KEYWORDS, totalSize } from './types.ts';
+
+const PARAMETER_RULES = keywordRules(`${TYPE_KEYWORDS} CONST VALUE OPTIONS ASCEND DESCEND NOOPT`, LACKING_KEYWORDS);
+const HEADING_RULES = keywordRules(`${TYPE_KEYWORDS} EXTPGM EXTPROC OPDESC REQPROTO`, `${LACKING_KEYWORDS} OVERLOAD RTNPARM STATIC`);
+const PROCEDURE_RULES = keywordRules('EXPORT SERIALIZE PGMINFO REQPROTO', '');
+const OPTIONS = ['*NOPASS', '*OMIT', '*VARSIZE', '*STRING', '*TRIM', '*RIGHTADJ', '*EXACT'];
+
+const NO_INTERFACE: Definition = { kind: 'interface', name: '', at: { member: '', line: 0 }, keywords: [], members: [] };
+
+function parameterOf(scope: Scope, member: Definition): Parameter {
+  const keywords = new Keywords(member.keywords, PARAMETER_RULES);
+  const type = definitionType(scope, member, keywords) ?? reject('badDefinition', member.name || 'a parameter', 'it has no type');
+  const options = keywords.words('OPTIONS');
+  for (const option of options) if (!OPTIONS.includes(option)) notImplemented(`OPTIONS(${option})`);
+  const mode = keywords.has('VALUE') ? 'value' : keywords.has('CONST') ? 'const' : 'reference';
+  return { name: member.name, mode, options, ...shaped(scope, type, keywords) };
+}
+
+function signatureOf(scope: Scope, heading: Definition, keywords: Keywords): Signature {
+  const type = definitionType(scope, heading, keywords);
+  return { parameters: heading.members.map((member) => parameterOf(scope, member)), returns: type && shaped(scope, type, keywords) };
+}
+
+/** A scalar passed by value travels as a value; anything else, as a pointer to its bytes. */
+export function travelsAsValue({ mode, type, dimension }: Parameter): boolean {
+  return mode === 'value' && !dimension && type.kind !== 'structure';
+}
+
+function externalName(scope: Scope, name: string, keywords: Keywords): string {
+  const operand = keywords.operands('EXTPROC').at(-1);
+  if (!operand || wordOf(operand) === '*DCLCASE') return name;
+  const isPointer = operand.kind === 'name' && !scope.isConstant(operand.name);
+  return isPointer ? notImplemented('A call through a procedure pointer') : constantText(scope, operand).toUpperCase();
+}
+
+export interface LocalProcedure {
+  procedure: Procedure;
+  scope: Scope;
+  routine: Routine;
+}
+
+export function interfaceOf({ definitions }: Pick<Procedure, 'definitions'>): Definition {
+  return definitions.find(({ kind }) => kind === 'interface') ?? NO_INTERFACE;
+}
+
+function sameSignature(first: Signature, second: Signature): boolean {
+  const describe = ({ parameters, returns }: Signature): string =>
+    JSON.stringify([returns && [storedType(returns.type), totalSize(returns)], parameters.map((each) => [each.mode, storedType(each.type), totalSize(each)])]);
+  return describe(first) === describe(second);
+}
+
+/** The procedure of this module that a prototype names, under its own name or its external one. */
+function boundProcedure(scope: Scope, prototype: CallableSymbol, keywords: Keywords): LocalProcedure {
+  const { procedures } = scope.unit;
+  const found = procedures.get(prototype.name) ?? procedures.get(externalName(scope, prototype.name, keywords));
+  if (!found) notImplemented(`Binding to ${externalName(scope, prototype.name, keywords)}, a procedure outside this module,`);
+  if (!sameSignature(prototype, procedureSignature(found))) reject('badDefinition', prototype.name, 'its prototype and its interface differ');
+  return found;
+}
+
+export function declarePrototype(scope: Scope, definition: Definition): void {
+  const { name, at } = definition;
+  const resolve = (): CallableSymbol => {
+    const keywords = new Keywords(definition.keywords, HEADING_RULES);
+    const target = (): ReturnType<CallableSymbol['target']> => {
+      if (!keywords.has('EXTPGM')) return { routine: boundProcedure(scope, symbol, keywords).routine };
+      const [program] = keywords.operands('EXTPGM');
+      return { program: program ? lowerValue(scope, program) : textValue(name) };
+    };
+    const symbol: CallableSymbol = { kind: 'callable', name, target, ...signatureOf(scope, definition, keywords) };
+    if (keywords.has('EXTPGM') && (symbol.returns || symbol.parameters.some(({ mode }) => mode === 'value'))) {
+      reject('badDefinition', name, 'a program takes no VALUE parameter and returns no value');
+    }
+    return symbol;
+  };
+  // Copy members declare many prototypes that a program never calls, so one is checked only when it is used.
+  scope.declare(name, at, resolve, 'onUse');
+}
+
+const signatures = new WeakMap<LocalProcedure, Signature | undefined>();
+
+function procedureSignature(local: LocalProcedure): Signature {
+  if (!signatures.has(local)) {
+    const heading = interfaceOf(local.procedure);
+    const resolve = (): Signature => {
+      new Keywords(local.procedure.keywords, PROCEDURE_RULES);
+      return signatureOf(local.scope, heading, new Keywords(heading.keywords, HEADING_RULES));
+    };
+    signatures.set(local, undefined);
+    signatures.set(local, attempt(local.scope.unit.diagnostics, heading === NO_INTERFACE ? local.procedure.at : heading.at, resolve));
+  }
+  const signature = signatures.get(local);
+  if (!signature) throw new Rejection();
+  return signature;
+}
+
+/** A procedure with no prototype is called through its interface. */
+export function declareProcedure(global: Scope, local: LocalProcedure): void {
+  const { name, at } = local.procedure;
+  local.scope.afterDefinitions.push({ at, run: () => Object.assign(local.scope, { signature: procedureSignature(local) }) });
+  if (global.has(name)) return;
+  global.declare(name, at, () => ({ kind: 'callable', name, target: () => ({ routine: local.routine }), ...procedureSignature(local) }));
+}
+
+function parameterSymbol(scope: Scope, member: Definition, index: number): DataSymbol {
+  const parameter = parameterOf(scope, member);
+  const { name, type, dimension } = parameter;
+  if (!travelsAsValue(parameter)) {
+    const placement = { name, pointer: parameterPointer(scope, index), access: parameter.mode === 'const' ? 'read' : 'write' } as const;
+    return { kind: 'data', name, parameter: index, reference: allocate(scope, { type, dimension }, placement) };
+  }
+  if (!scope.parent) reject('badKeyword', 'VALUE');
+  const reference = allocate(scope, { type }, { name });
+  const take = ir.store(placeOf(reference), ir.argument(index, ir.valueTypeOf(storedType(type))));
+  const passed = ir.compare('gt', ir.intrinsic('argumentCount', ir.COUNT, ir.ARGUMENTS), ir.integer(index));
+  scope.prologue.push(parameter.options.includes('*NOPASS') ? ir.when(passed, [take]) : take);
+  return { kind: 'data', name, parameter: index, reference };
+}
+
+export function declareParameters(scope: Scope, heading: Definition): void {
+  for (const [index, member] of heading.members.entries()) {
+    if (member.name) scope.declare(member.name, member.at, () => parameterSymbol(scope, member, index));
+  }
+  if (scope.parent) return;
+  const run = (): void => {
+    scope.signature = signatureOf(scope, heading, new Keywords(heading.keywords, HEADING_RULES));
+  };
+  scope.afterDefinitions.push({ at: heading.at, run });
+}
