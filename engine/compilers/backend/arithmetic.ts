@@ -46,6 +46,8 @@ export function exactSum(operator: 'add' | 'subtract', first: Expression, second
   return operate(operator, left, right, decimalOf(left).scale, decimalOf(left).bound + decimalOf(right).bound);
 }
 
+const FOLDS = { add: exact.add, subtract: exact.subtract, multiply: exact.multiply };
+
 function operate(
   operator: ArithmeticOperator,
   left: Expression,
@@ -54,7 +56,7 @@ function operate(
   bound: number,
 ): Expression {
   const [first, second] = [literalValue(left), literalValue(right)];
-  if (first !== undefined && second !== undefined) return decimal(exact[operator](first, second), scale);
+  if (first !== undefined && second !== undefined) return decimal(FOLDS[operator](first, second), scale);
   return { kind: 'arithmetic', type: { kind: 'decimal', scale, bound }, operator, left, right };
 }
 

@@ -133,15 +133,16 @@ export function slice(
   return { kind: 'slice', type: { ...textType(operand), length: known }, operand, start, count, fault };
 }
 
+/** The type of a value that is of one or the other. Decimals must have one scale. */
+export function eitherType(first: ValueType, second: ValueType): ValueType {
+  if (first.kind === 'decimal' && second.kind === 'decimal') return { ...first, bound: Math.max(first.bound, second.bound) };
+  return first.kind === 'text' && second.kind === 'text' && first.length !== second.length ? { ...first, length: undefined } : first;
+}
+
 export function choose(condition: Expression, first: Expression, second: Expression): Expression {
   if (condition.kind === 'literal') return condition.value ? first : second;
   const [whenTrue, whenFalse] = first.type.kind === 'decimal' ? align(first, second) : [first, second];
-  let { type } = whenTrue;
-  const other = whenFalse.type;
-  if (type.kind === 'decimal' && other.kind === 'decimal') type = { ...type, bound: Math.max(type.bound, other.bound) };
-  if (type.kind === 'text' && other.kind === 'text' && type.length !== other.length)
-    type = { ...type, length: undefined };
-  return { kind: 'choose', type, condition, whenTrue, whenFalse };
+  return { kind: 'choose', type: eitherType(whenTrue.type, whenFalse.type), condition, whenTrue, whenFalse };
 }
 
 /** Calls a function of runtime/intrinsics.ts, whose result the caller vouches to be of `type`. */
@@ -149,8 +150,8 @@ export function intrinsic(name: IntrinsicName, type: ValueType, ...operands: Exp
   return { kind: 'intrinsic', type, name, operands };
 }
 
-export function call(routine: Routine, type: ValueType, operands: Expression[]): Expression {
-  return { kind: 'call', type, routine, operands };
+export function call(routine: Routine, type: ValueType, argumentList: Expression): Expression {
+  return { kind: 'call', type, routine, operand: argumentList };
 }
 
 export function sequence(effects: Statement[], result: Expression): Expression {

@@ -91,7 +91,7 @@ export function emitExpression(emitter: Emitter, node: Expression): string {
       return `(typeof(${result}=${call})==='object'?yield*${result}:${result})`;
     }
     case 'call': {
-      const call = `${emitter.nameOf(node.routine, 'p')}([${node.operands.map(emit).join(',')}])`;
+      const call = `${emitter.nameOf(node.routine, 'p')}(${emit(node.operand)})`;
       return emitter.flow.isGenerator(node.routine) ? `(yield*${call})` : call;
     }
     case 'sequence':
@@ -112,6 +112,8 @@ export function emitEffect(emitter: Emitter, node: Statement): string {
       return emitCopy(emitter, node);
     case 'evaluate':
       return emitExpression(emitter, node.value);
+    case 'perform':
+      return `(${emitter.flow.isGenerator(node.subroutine) ? 'yield*' : ''}${emitter.nameOf(node.subroutine, 's')}())`;
     default:
       throw new TypeError(`A ${node.kind} statement cannot be part of an expression.`);
   }

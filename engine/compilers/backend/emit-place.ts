@@ -76,7 +76,7 @@ export function emitLoad(emitter: Emitter, place: Place): string {
       return emitter.call('readZoned', bytes, offset, type.digits);
     case 'binary':
     case 'integer':
-      return emitter.call('readInteger', bytes, offset, byteLength(type), type.kind === 'binary' || type.signed);
+      return emitter.call('readInteger', bytes, offset, byteLength(type), type.kind !== 'integer' || type.signed);
     case 'float':
       return `${bytes}.${type.bytes === 4 ? 'readFloatBE' : 'readDoubleBE'}(${offset})`;
     case 'pointer':

@@ -3,7 +3,7 @@
 import { emitEffect, emitExpression } from './emit-expression.ts';
 import type { Emitter } from './emitter.ts';
 import { type Departure, fuelCost, innerStatements } from './flow.ts';
-import type { Statement, Subroutine, Target } from './ir.ts';
+import type { Statement, Target } from './ir.ts';
 
 interface Dispatcher {
   id: number;
@@ -132,7 +132,7 @@ export class BodyEmitter {
         lines.push(`throw ${emitExpression(emitter, node.value)};`);
         break;
       case 'perform':
-        this.perform(node.subroutine);
+        this.perform(node);
         break;
       case 'return':
         if (node.value) lines.push(`result=${emitExpression(emitter, node.value)};`);
@@ -156,10 +156,10 @@ export class BodyEmitter {
     throw new TypeError('A goto names a label that it cannot reach.');
   }
 
-  private perform(subroutine: Subroutine): void {
+  private perform(node: Statement & { kind: 'perform' }): void {
     const { emitter } = this;
-    const call = `${emitter.flow.isGenerator(subroutine) ? 'yield*' : ''}${emitter.nameOf(subroutine, 's')}()`;
-    const departures = emitter.flow.departures(subroutine);
+    const call = emitEffect(emitter, node);
+    const departures = emitter.flow.departures(node.subroutine);
     if (departures.size === 0) {
       this.lines.push(`${call};`);
       return;

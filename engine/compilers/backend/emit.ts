@@ -80,11 +80,12 @@ export function emitModule(module: Module, { registers = true }: EmitOptions = {
   const space = `var G,SS=new ${emitter.call('Space', emitter.allocation.staticSize)},S=SS.bytes;`;
   return [
     `'use strict';const{${[...emitter.imports].join(',')}}=R;`,
-    'return function(J){',
+    'function activate(J){',
     space,
     ...Array.from(emitter.hoisted, ([code, name]) => `var ${name}=${code};`),
     declare(emitter, module.variables, module.temporaries),
     ...functions,
-    `return ${emitter.nameOf(module.entry, 'p')};};`,
+    `return ${emitter.nameOf(module.entry, 'p')};}`,
+    module.fresh ? 'return J=>a=>activate(J)(a);' : 'return activate;',
   ].join('\n');
 }

@@ -84,8 +84,9 @@ export type Expression = { type: ValueType } & (
   | { kind: 'and' | 'or' | 'concat'; left: Expression; right: Expression }
   | { kind: 'choose'; condition: Expression; whenTrue: Expression; whenFalse: Expression }
   | { kind: 'intrinsic'; name: IntrinsicName; operands: Expression[] }
-  | { kind: 'call'; routine: Routine; operands: Expression[] }
-  /** Runs assignments, stores, copies and evaluations, then gives `result`. */
+  /** `operand` is the list of arguments. */
+  | { kind: 'call'; routine: Routine; operand: Expression }
+  /** Runs `effects`, then gives `result`. Of control flow they may only perform a subroutine that ends normally. */
   | { kind: 'sequence'; effects: Statement[]; result: Expression }
 );
 
@@ -138,6 +139,8 @@ export interface Module {
   procedures: Routine[];
   /** The entry's parameters, for callers outside any program. */
   parameters: ParameterDescription[];
+  /** Every call gets static storage of its own, as in a new activation group. */
+  fresh?: boolean;
   /** The programs that it calls by a constant name. */
   calls: string[];
 }

@@ -41,11 +41,11 @@ export function children(node: Node): readonly Node[] {
     case 'retype':
     case 'shorten':
     case 'check':
+    case 'call':
       return [node.operand];
     case 'choose':
       return [node.condition, node.whenTrue, node.whenFalse];
     case 'intrinsic':
-    case 'call':
       return node.operands;
     case 'sequence':
       return [...node.effects, node.result];

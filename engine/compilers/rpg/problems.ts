@@ -8,6 +8,8 @@ export const PROBLEMS = {
   missingInclude: { id: 'RNF0273', severity: 40, text: 'The copy member &1 was not found.', cause: 'missing' },
   badDate: { id: 'RNF0305', severity: 30, text: "'&1' is not a valid date or timestamp literal." },
   badTime: { id: 'RNF0306', severity: 30, text: "'&1' is not a valid time literal." },
+  badStart: { id: 'RNF0364', severity: 20, text: 'The start position &1 is outside the string.' },
+  badLength: { id: 'RNF0365', severity: 20, text: 'The length &1 runs past the end of the string.' },
   badIndex: { id: 'RNF0530', severity: 20, text: 'The index &1 is outside the array, which has &2 elements.' },
   missingOperand: { id: 'RNF0637', severity: 30, text: 'An operand was expected, not &1.' },
   tooDeep: { id: 'RNF0640', severity: 30, text: '&1 are nested more than &2 deep.' },
@@ -38,7 +40,7 @@ export const PROBLEMS = {
   lateFree: { id: 'SFX2008', severity: 10, text: 'IBM i requires **FREE in column 1 of the first line.' },
   tab: { id: 'SFX2009', severity: 30, text: 'A tab in a fixed-form line leaves its columns unknown. Use blanks.' },
   tooLarge: { id: 'SFX2010', severity: 40, text: '&1 is over the limit of &2.' },
-  unboundProcedure: { id: 'SFX2011', severity: 30, text: 'The procedure &1 is not in this module.', cause: 'missing' },
+  badEditing: { id: 'SFX2011', severity: 30, text: '&1' },
   lostText: { id: 'SFX2012', severity: 30, text: 'The statement runs past column 80, where comments begin.' },
 } satisfies Record<string, DiagnosticDescription>;
 

@@ -64,6 +64,7 @@ export function defineData(scope: Scope, definition: Pick<Definition, 'name' | '
   const parameter = scope.entryParameters.get(name);
   const pointer = parameter === undefined ? placement.pointer : parameterPointer(scope, parameter);
   const reference = allocate(scope, shape, { ...placement, name, pointer });
+  reference.root.initial = initial;
   if (reference.root.home) addInitializer(scope, placement.isStatic ?? false, at, () => initialize(scope, reference, initial));
   return { kind: 'data', name, reference, parameter };
 }

@@ -55,6 +55,7 @@ export interface Root {
   name: string;
   size: number;
   access: 'write' | 'read' | 'none';
+  initial?: Initial;
   /** Absent for storage that is reached through a pointer. */
   home?: { variable: Variable; offset: number };
   /** Asks for a copy of the value that it has after initialisation, and gives that copy. */
@@ -71,6 +72,10 @@ export interface Value {
   code: Expression;
   /** The result of an operator, whose digits come from the precision rules. */
   derived?: boolean;
+  /** A literal that counts as an integer when the format of a result is decided. */
+  integral?: boolean;
+  /** A hexadecimal literal, which is an unsigned integer where a number is wanted. */
+  hex?: boolean;
 }
 
 /** A constant that takes the type and length of whatever it meets. */

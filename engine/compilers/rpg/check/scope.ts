@@ -7,6 +7,9 @@ import type { CompileEnvironment, CompileOptions } from '../../compiler.ts';
 import type { Diagnostics, Location } from '../../diagnostics.ts';
 import type { Definition, Program } from '../ast.ts';
 import type { Keywords } from './keywords.ts';
+import type { Elements } from '../lower/arrays.ts';
+import type { ArrayReference } from '../lower/references.ts';
+import { Jumps } from '../lower/jumps.ts';
 import { attempt, PROBLEMS, Rejection, reject } from '../problems.ts';
 import type { LocalProcedure } from './signatures.ts';
 import type { Control } from './control.ts';
@@ -32,9 +35,9 @@ export interface Unit {
   /** Runs once for each activation, before anything else. */
   activation: Statement[];
   staticInitializers: Initializer[];
-  indicators: Variable;
+  indicatorArray?: ArrayReference;
   /** The indicators outside *IN, such as LR, by name. */
-  namedIndicators: Map<string, Variable>;
+  namedIndicators: Map<string, Reference>;
   procedures: Map<string, LocalProcedure>;
   dataAreas: DataAreaSymbol[];
   statusStructure?: DataSymbol;
@@ -84,6 +87,11 @@ export class Scope {
   /** Of the null-capable fields of files, by field name. */
   readonly nullIndicators = new Map<string, Reference>();
   readonly constants = new Set<string>();
+  /** Set while a statement is compiled for each element of its arrays. */
+  elements?: Elements;
+  /** Under the result-decimal-positions rule: the decimal places that an intermediate result keeps at least. */
+  resultScale = 0;
+  readonly jumps = new Jumps();
   signature: Signature = { parameters: [] };
   private readonly entries = new Map<string, Entry>();
   private readonly flags = new Map<string, Temporary>();

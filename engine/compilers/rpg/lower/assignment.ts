@@ -1,0 +1,63 @@
+// Assignment as EVAL does it, which is also how values reach parameters, results, keys and records.
+
+import { isDecimal, isNumeric, isTemporal, scaleOf } from '../../../values/data-type.ts';
+import * as ir from '../../backend/build.ts';
+import type { Expression, Statement } from '../../backend/ir.ts';
+import type { Operand, Reference, RpgType } from '../check/model.ts';
+import type { Scope } from '../check/scope.ts';
+import { sameType, sizeOf, typeName } from '../check/types.ts';
+import { notImplemented, reject } from '../problems.ts';
+import { materialize } from './figuratives.ts';
+import { keepingScale } from './precision.ts';
+import { placeOf } from './references.ts';
+import { asNumber, asText, isFigurative, isText, loadValue, scalarOf } from './values.ts';
+
+export interface Assigning extends ir.Fitting {
+  /** EVALR. */
+  rightAdjust?: boolean;
+}
+
+/** The operand in the form in which a field of type `to` stores it. */
+export function toStored(operand: Operand, to: RpgType, how: Assigning = {}): Expression {
+  const type = scalarOf(to);
+  if (type.kind === 'graphic') notImplemented('Using a graphic field');
+  const isFixedText = (type.kind === 'char' || type.kind === 'ucs2') && !type.prefix;
+  if (isFixedText && isFigurative(operand) && operand.figurative === '*BLANKS') return ir.text('', type.kind === 'ucs2');
+  const value = materialize(operand, type);
+  const mismatch = (): never => reject('badAssignment', typeName(value.type), typeName(type));
+  if (isNumeric(type)) return isNumeric(value.type) || value.hex ? ir.fit(asNumber(value).code, type, how) : mismatch();
+  if (isTemporal(type) || type.kind === 'pointer') {
+    if (value.type.kind !== type.kind) mismatch();
+    if (type.kind === 'pointer') return value.code;
+    return ir.intrinsic('formatTemporal', { ...ir.TEXT, length: sizeOf(type) }, value.code, ir.constant(type));
+  }
+  if (!isText(value)) mismatch();
+  const wide = type.kind === 'ucs2';
+  const { code } = asText(value, wide);
+  if (!how.rightAdjust || type.kind === 'indicator') return code;
+  if (type.prefix) reject('badOperand', 'a fixed-length field to right-adjust in', 'a varying one');
+  return ir.intrinsic('rightAdjust', { kind: 'text', wide, length: type.length }, code, ir.integer(type.length), ir.boolean(wide));
+}
+
+export function assign(target: Reference, operand: Operand, how?: Assigning): Statement {
+  return ir.store(placeOf(target), toStored(operand, target.type, how));
+}
+
+/** Lowers the value for a target of type `to`, under the precision rule that the extenders or the module choose. */
+export function lowerFor(scope: Scope, to: RpgType, extenders: string, lower: () => Operand): Operand {
+  const keeps = extenders.includes('R') || (scope.control.resultDecimals && !extenders.includes('M'));
+  if (!keeps || !(isDecimal(to) || to.kind === 'integer')) return lower();
+  return keepingScale(scope, scaleOf(to) + (extenders.includes('H') ? 1 : 0), lower);
+}
+
+/** Moves a field to or from a record. Bytes are not checked on the way, so bad data fails only where it is used. */
+export function transfer(to: Reference, from: Reference): Statement {
+  const [target, source] = [to.type, from.type];
+  if (sameType(scalarOf(target), scalarOf(source)) || (target.kind === 'indicator' && sizeOf(source) === 1)) {
+    return ir.copy(placeOf(to), placeOf(from), sizeOf(target));
+  }
+  const nibbles = isDecimal(target) && isDecimal(source) && target.digits === source.digits && target.scale === source.scale;
+  if (!nibbles || target.kind === 'binary' || source.kind === 'binary') return assign(to, loadValue(from), { wrap: true });
+  const convert = target.kind === 'packed' ? 'zonedToPacked' : 'packedToZoned';
+  return { kind: 'copy', to: placeOf(to), from: placeOf(from), length: target.digits, convert };
+}

@@ -1,0 +1,61 @@
+// The state of the program: its parameters, files and last error.
+
+import { zonedType } from '../../../../values/data-type.ts';
+import * as ir from '../../../backend/build.ts';
+import type { Expression } from '../../../backend/ir.ts';
+import type { Expr } from '../../ast.ts';
+import { wordOf } from '../../check/keywords.ts';
+import type { Scope } from '../../check/scope.ts';
+import { reject } from '../../problems.ts';
+import { fileOf, fileOrFormat } from '../references.ts';
+import { conditionValue, countValue, integerLiteral, textValue } from '../values.ts';
+import { type Builtin, type Builtins, builtin } from './builtin.ts';
+
+function passedCount(): Expression {
+  return ir.intrinsic('argumentCount', ir.COUNT, ir.ARGUMENTS);
+}
+
+function handleOf(scope: Scope, file: Expr): Expression {
+  return fileOf(fileOrFormat(scope, file)).handle;
+}
+
+function outcome(name: 'eof' | 'found' | 'equal'): Builtin {
+  const intrinsic = ({ eof: 'fileAtEnd', found: 'fileFound', equal: 'fileEqual' } as const)[name];
+  return builtin(0, 1, (scope, [file]) =>
+    conditionValue(file ? ir.intrinsic(intrinsic, ir.BOOLEAN, handleOf(scope, file)) : ir.temporary(scope.flag(name))),
+  );
+}
+
+function parameterIndex(scope: Scope, name: Expr): number {
+  const symbol = scope.has(wordOf(name)) ? scope.lookup(wordOf(name)) : undefined;
+  return (symbol?.kind === 'data' ? symbol.parameter : undefined) ?? reject('badOperand', 'a parameter of this procedure', wordOf(name));
+}
+
+function passing(omitted: boolean): Builtin {
+  return builtin(1, 1, (scope, [name]) => {
+    const index = parameterIndex(scope, name);
+    const isNull = ir.intrinsic('isOmitted', ir.BOOLEAN, ir.argument(index));
+    return conditionValue(omitted ? isNull : ir.and(ir.compare('gt', passedCount(), ir.integer(index)), ir.not(isNull)));
+  });
+}
+
+export function programBuiltins(): Builtins {
+  return {
+    '%EOF': outcome('eof'),
+    '%FOUND': outcome('found'),
+    '%EQUAL': outcome('equal'),
+    '%ERROR': builtin(0, 0, (scope) => conditionValue(ir.temporary(scope.flag('error')))),
+    '%OPEN': builtin(1, 1, (scope, [file]) => conditionValue(ir.intrinsic('fileIsOpen', ir.BOOLEAN, handleOf(scope, file)))),
+    '%STATUS': builtin(0, 1, (scope, [file]) => ({
+      type: zonedType(5, 0),
+      code: ir.intrinsic('statusOf', ir.decimalType(5, 0), file ? handleOf(scope, file) : scope.unit.state),
+    })),
+    '%PARMS': builtin(0, 0, () => countValue(passedCount())),
+    '%PARMNUM': builtin(1, 1, (scope, [name]) => integerLiteral(parameterIndex(scope, name) + 1)),
+    '%PASSED': passing(false),
+    '%OMITTED': passing(true),
+    '%PROC': builtin(0, 0, (scope) => textValue(scope.routine.name || scope.unit.name)),
+    // Jobs here end at once or not at all, so none is ever asked to shut down.
+    '%SHTDN': builtin(0, 0, () => conditionValue(ir.FALSE)),
+  };
+}

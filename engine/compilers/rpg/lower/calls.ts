@@ -1,0 +1,123 @@
+// Prototyped calls to programs and procedures.
+
+import { byteLength, charType, isString } from '../../../values/data-type.ts';
+import { fromEbcdic } from '../../../values/ebcdic.ts';
+import * as ir from '../../backend/build.ts';
+import type { Expression, Statement, StoredType } from '../../backend/ir.ts';
+import type { Expr } from '../ast.ts';
+import { isSpecial, wordOf } from '../check/keywords.ts';
+import type { CallableSymbol, Operand, Parameter, Reference, RpgType, Shape, Value } from '../check/model.ts';
+import type { Scope } from '../check/scope.ts';
+import { travelsAsValue } from '../check/signatures.ts';
+import { workField } from '../check/storage.ts';
+import { sameType, sizeOf, storedType, totalSize } from '../check/types.ts';
+import { reject } from '../problems.ts';
+import { elementOf, forEachElement, joinElements, withoutElements } from './arrays.ts';
+import { assign, lowerFor, toStored } from './assignment.ts';
+import { trimmed } from './builtins/strings.ts';
+import { lowerOperand } from './expressions.ts';
+import { initialize } from './initialization.ts';
+import { addressOf, findReference, usable, wholeBytes } from './references.ts';
+import { asText, fromStored, isFigurative, isText, loadValue, scalarOf } from './values.ts';
+
+/** Whether the callee can be handed the argument's own storage. */
+function matches(argument: Shape, { type, dimension, options }: Parameter): boolean {
+  const anySize = options.includes('*VARSIZE');
+  if (Boolean(argument.dimension) !== Boolean(dimension)) return false;
+  if (dimension && argument.dimension) {
+    if (argument.dimension.stride !== dimension.stride) return false;
+    if (argument.dimension.count < dimension.count && !anySize) return false;
+  }
+  const [given, wanted] = [argument.type, type].map((each: RpgType) => (each.kind === 'indicator' ? charType(1) : scalarOf(each)));
+  if (!isString(given) || !isString(wanted) || given.kind !== wanted.kind || given.prefix !== wanted.prefix) return sameType(given, wanted);
+  return anySize || (options.includes('*EXACT') ? given.length === wanted.length : given.length >= wanted.length);
+}
+
+function adjusted(scope: Scope, parameter: Parameter, expr: Expr, extenders: string, effects: Statement[]): Operand {
+  const { options, type } = parameter;
+  const operand = lowerFor(scope, type, extenders, () => lowerOperand(scope, expr));
+  if (isFigurative(operand) || !isText(operand)) return operand;
+  const text = options.includes('*TRIM') ? trimmed(asText(operand), true, true) : asText(operand);
+  if (type.kind !== 'pointer' || !options.includes('*STRING')) return text;
+  const ended = ir.intrinsic('zeroTerminated', ir.POINTER, asText(text, false).code);
+  return { type, code: scope.once(ended, effects) };
+}
+
+function passCopy(scope: Scope, parameter: Parameter, expr: Expr, extenders: string, effects: Statement[]): Reference {
+  const copy = workField(scope, { type: parameter.type, dimension: parameter.dimension });
+  const rightAdjust = parameter.options.includes('*RIGHTADJ');
+  const fill = (): Statement[] => {
+    const inner: Statement[] = [];
+    const stored = assign(elementOf(scope, copy), adjusted(scope, parameter, expr, extenders, inner), { rightAdjust });
+    return [...inner, stored];
+  };
+  if (!copy.dimension) effects.push(...fill());
+  else effects.push(scope.shared({}, () => [...initialize(scope, copy, 'default'), ...forEachElement(scope, fill)]));
+  return copy;
+}
+
+function lowerArgument(scope: Scope, callee: CallableSymbol, index: number, expr: Expr, extenders: string): Expression {
+  const parameter = callee.parameters[index];
+  const { mode, options, type } = parameter;
+  if (isSpecial(expr, '*OMIT')) return options.includes('*OMIT') ? ir.NULL : reject('badParameter', index + 1, callee.name);
+  const effects: Statement[] = [];
+  if (travelsAsValue(parameter)) {
+    const operand = adjusted(scope, parameter, expr, extenders, effects);
+    return ir.sequence(effects, toStored(operand, type, { rightAdjust: options.includes('*RIGHTADJ') }));
+  }
+  const reference = findReference(scope, expr, mode === 'reference');
+  const isReworked = mode === 'value' || options.includes('*TRIM') || options.includes('*RIGHTADJ');
+  // A longer varying argument could hold more than the callee's maximum.
+  const overlong = reference && isString(type) && type.prefix && sizeOf(reference.type) > byteLength(type);
+  if (mode === 'reference') {
+    if (reference?.root.access !== 'write') {
+      if (!reference) lowerOperand(scope, expr);
+      reject('readOnlyParameter', index + 1, callee.name);
+    }
+    if (!matches(reference, parameter)) reject('badParameter', index + 1, callee.name);
+  } else if (!reference || isReworked || (overlong && !options.includes('*VARSIZE')) || !matches(reference, parameter)) {
+    const copy = passCopy(scope, parameter, expr, extenders, effects);
+    return ir.sequence(effects, addressOf(copy));
+  }
+  return addressOf(usable(reference));
+}
+
+/** `name` is characters: the program's name, after its library and a slash if it has one. */
+export function callProgramNamed(scope: Scope, name: Value, parameters: Expression[]): Expression {
+  const { code } = asText(name, false);
+  if (code.kind === 'literal') scope.unit.module.calls.push(fromEbcdic(`${code.value}`).trim());
+  return ir.intrinsic('callNamed', ir.OPAQUE, scope.unit.state, code, ir.list(parameters));
+}
+
+export function callableNamed(scope: Scope, target: Expr): CallableSymbol {
+  const symbol = target.kind === 'name' ? scope.lookup(target.name) : undefined;
+  if (target.kind === 'member') lowerOperand(scope, target);
+  return symbol?.kind === 'callable' ? symbol : reject('badOperand', 'a prototype or an array', wordOf(target) || 'that expression');
+}
+
+export function lowerCall(scope: Scope, callee: CallableSymbol, operands: Expr[], extenders = ''): Expression {
+  const { name, parameters, returns } = callee;
+  if (operands.length > parameters.length) reject('tooManyParameters', name);
+  if (operands.length < parameters.length && !parameters[operands.length].options.includes('*NOPASS')) reject('tooFewParameters', name);
+  const passed = operands.map((operand, index) => lowerArgument(scope, callee, index, operand, extenders));
+  const target = callee.target();
+  if ('program' in target) return callProgramNamed(scope, target.program, passed);
+  const type = returns ? ir.valueTypeOf(returnedType(returns)) : ir.OPAQUE;
+  return ir.call(target.routine, type, ir.list(passed));
+}
+
+/** An array is returned as its bytes. */
+export function returnedType(returns: Shape): StoredType {
+  return returns.dimension ? charType(totalSize(returns)) : storedType(returns.type);
+}
+
+export function lowerCallValue(scope: Scope, target: Expr, operands: Expr[]): Value {
+  const callee = callableNamed(scope, target);
+  const { returns } = callee;
+  if (!returns) reject('badOperand', 'a value', `${callee.name}, which returns none`);
+  if (!returns.dimension) return fromStored(returns.type, lowerCall(scope, callee, operands));
+  const result = workField(scope, returns);
+  const call = withoutElements(scope, () => lowerCall(scope, callee, operands));
+  joinElements(scope, callee.name).setup.push(ir.store(wholeBytes(result), call));
+  return loadValue(elementOf(scope, result));
+}

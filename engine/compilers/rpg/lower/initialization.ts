@@ -1,0 +1,61 @@
+// The first values of fields, arrays and structures, which CLEAR also gives.
+
+import { isNumeric, isString, isTemporal } from '../../../values/data-type.ts';
+import * as ir from '../../backend/build.ts';
+import type { Statement } from '../../backend/ir.ts';
+import type { Initial, Operand, Reference, ScalarType } from '../check/model.ts';
+import type { Scope } from '../check/scope.ts';
+import { sizeOf, typeName } from '../check/types.ts';
+import { reject } from '../problems.ts';
+import { assign } from './assignment.ts';
+import { LOWEST, ZEROS } from './figuratives.ts';
+import { addressOf, partOf, pinned, subfieldOf, wholeBytes } from './references.ts';
+import { isFigurative, textResult } from './values.ts';
+
+function blankOut(reference: Reference): Statement {
+  return ir.store(wholeBytes(reference), ir.text(''));
+}
+
+function defaultOf(type: ScalarType): Operand {
+  if (isNumeric(type) || type.kind === 'indicator') return ZEROS;
+  if (isTemporal(type)) return LOWEST;
+  return type.kind === 'pointer' ? { type, code: ir.NULL } : textResult(ir.text('', type.kind === 'ucs2'), 0);
+}
+
+/** IBM's compiler refuses an initial value that would be cut. */
+function requireFit(type: ScalarType, operand: Operand): void {
+  if (isFigurative(operand) || operand.code.kind !== 'literal') return;
+  const { code } = operand;
+  const tooLong = isString(type) && isString(operand.type) && operand.type.length > type.length;
+  const tooLarge = isNumeric(type) && type.kind !== 'float' && code.type.kind === 'decimal' && ir.fit(code, type).kind !== 'literal';
+  if (tooLong || tooLarge) reject('badOperand', `an initial value that fits the ${typeName(type)} field`, 'a longer one');
+}
+
+function initializeOne(scope: Scope, element: Reference, initial: Initial | undefined): Statement[] {
+  const { type } = element;
+  if (type.kind === 'structure') {
+    const parts = [...type.subfields.values()].flatMap((subfield) => {
+      const declared = subfield.initial ?? (type.initialized ? 'default' : undefined);
+      const own = initial === 'declared' ? declared : initial;
+      return own ? initialize(scope, subfieldOf(element, subfield), own) : [];
+    });
+    return [blankOut(element), ...parts];
+  }
+  if (type.kind === 'graphic' && typeof initial !== 'function') {
+    const length = type.prefix ? [assign(partOf(element, { kind: 'integer', bytes: type.prefix, signed: false }), ZEROS)] : [];
+    return [blankOut(element), ...length];
+  }
+  const operand = typeof initial === 'function' ? initial() : defaultOf(type);
+  requireFit(type, operand);
+  return [assign(element, operand)];
+}
+
+/** With no `initial`, a structure is blanks and anything else has its type's default. */
+export function initialize(scope: Scope, reference: Reference, initial?: Initial): Statement[] {
+  const { dimension, type } = reference;
+  if (!dimension) return initializeOne(scope, reference, initial);
+  const effects: Statement[] = [];
+  const array = pinned(scope, reference, effects);
+  const layout = [sizeOf(type), dimension.stride, dimension.count].map(ir.integer);
+  return [...effects, ...initializeOne(scope, partOf(array, type), initial), ir.run('repeatElement', addressOf(array), ...layout)];
+}

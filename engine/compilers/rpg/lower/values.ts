@@ -1,0 +1,163 @@
+// Values as expressions see them, and the conversions that RPG makes without being asked.
+
+import {
+  charType,
+  type DecimalType,
+  digitsOf,
+  type IntegerType,
+  integerType,
+  isNumeric,
+  isTemporal,
+  type NumericType,
+  packedType,
+  type StringType,
+  scaleOf,
+  type TemporalType,
+} from '../../../values/data-type.ts';
+import { fromBig } from '../../../values/decimal.ts';
+import { BLANK, toEbcdic, unmappable } from '../../../values/ebcdic.ts';
+import * as ir from '../../backend/build.ts';
+import type { Expression, ValueType } from '../../backend/ir.ts';
+import type { Figurative, Operand, Reference, RpgType, ScalarType, Value } from '../check/model.ts';
+import { INDICATOR, sizeOf, typeName, varyingType } from '../check/types.ts';
+import { notImplemented, reject } from '../problems.ts';
+import { placeOf } from './references.ts';
+
+export const ON = '\xf1';
+export const OFF = '\xf0';
+
+export type TextValue = Value & { type: StringType };
+export type NumberValue = Value & { type: NumericType };
+export type ExactValue = Value & { type: DecimalType | IntegerType };
+export type TemporalValue = Value & { type: TemporalType };
+
+export function isFigurative(operand: Operand): operand is Figurative {
+  return 'figurative' in operand;
+}
+
+export function encoded(text: string): string {
+  const foreign = unmappable(text);
+  return foreign ? reject('unmappable', foreign) : toEbcdic(text);
+}
+
+export function textValue(text: string): TextValue {
+  return { type: charType(text.length), code: ir.text(encoded(text)) };
+}
+
+export function conditionValue(code: Expression): Value {
+  return { type: INDICATOR, code };
+}
+
+export function integerLiteral(value: number): ExactValue {
+  return { type: packedType(`${Math.abs(value)}`.length, 0), code: ir.integer(value), integral: true };
+}
+
+/** A position, length or count that a built-in function returns. */
+export function countValue(code: Expression): ExactValue {
+  return { type: integerType(4, false), code };
+}
+
+/** Text of at most `maximum` characters, typed as fixed if its length is known. */
+export function textResult(code: Expression, maximum: number): TextValue {
+  const { wide, length } = ir.textType(code);
+  const kind = wide ? 'ucs2' : 'char';
+  return { type: length === undefined ? varyingType(kind, maximum) : { kind, length, prefix: 0 }, code };
+}
+
+export function temporalCodeType({ kind }: TemporalType): ValueType {
+  return kind === 'timestamp' ? { kind: 'text', wide: false, length: 32 } : ir.decimalType(8, 0);
+}
+
+/** A data structure counts as characters. */
+export function scalarOf(type: RpgType): ScalarType {
+  return type.kind === 'structure' ? charType(sizeOf(type)) : type;
+}
+
+/** The value of stored bytes, or of what a procedure returned in their form. */
+export function fromStored(stored: RpgType, code: Expression): Value {
+  const type = scalarOf(stored);
+  if (type.kind === 'graphic') notImplemented('Using a graphic field');
+  if (!isTemporal(type)) return { type, code };
+  return { type, code: ir.intrinsic('parseTemporal', temporalCodeType(type), code, ir.constant(type)) };
+}
+
+export function loadValue(reference: Reference): Value {
+  return fromStored(reference.type, ir.load(placeOf(reference)));
+}
+
+/** What a figurative constant is where nothing gives it a type. */
+export function asValue(operand: Operand): Value {
+  if (!isFigurative(operand)) return operand;
+  const { figurative } = operand;
+  if (figurative === '*ON' || figurative === '*OFF') return conditionValue(ir.boolean(figurative === '*ON'));
+  if (figurative === '*BLANKS') return { type: charType(1), code: ir.text(BLANK) };
+  return figurative === '*ZEROS' ? integerLiteral(0) : reject('badOperand', 'a value of a known length', figurative);
+}
+
+export function isText({ type }: Value): boolean {
+  return type.kind === 'char' || type.kind === 'ucs2' || type.kind === 'indicator';
+}
+
+/** Characters or UCS-2, converted to the one that `wide` asks for, if it is given. */
+export function asText(value: Value, wide?: boolean): TextValue {
+  const { type } = value;
+  let { code } = value;
+  if (code.type.kind === 'boolean') code = ir.choose(code, ir.text(ON), ir.text(OFF));
+  if (!isText(value)) reject('badOperand', 'characters', `a ${typeName(type)} value`);
+  const text = type.kind === 'indicator' ? charType(1) : (type as StringType);
+  if (wide === undefined || wide === (text.kind === 'ucs2')) return { type: text, code };
+  const converted = ir.intrinsic(wide ? 'widenText' : 'narrowText', { ...ir.textType(code), wide }, code);
+  return { type: { ...text, kind: wide ? 'ucs2' : 'char' }, code: converted };
+}
+
+/** All as characters, or all as UCS-2 if any is. */
+export function asCommonText(values: Value[]): TextValue[] {
+  const wide = values.some(({ type }) => type.kind === 'ucs2');
+  return values.map((value) => asText(value, wide));
+}
+
+export function asCondition({ type, code }: Value): Expression {
+  if (code.type.kind === 'boolean') return code;
+  const isFlag = type.kind === 'indicator' || (type.kind === 'char' && code.kind === 'literal' && type.length === 1);
+  return isFlag ? ir.compare('eq', code, ir.text(ON)) : reject('badOperand', 'an indicator value', `a ${typeName(type)} value`);
+}
+
+export function asNumber(value: Value): NumberValue {
+  if (value.hex && value.code.kind === 'literal') {
+    const digits = Buffer.from(`${value.code.value}`, 'latin1').toString('hex');
+    if (digits.length > 0 && digits.length <= 16) return { type: integerType(8, false), code: ir.integer(fromBig(BigInt(`0x${digits}`))) };
+  }
+  return isNumeric(value.type) ? (value as NumberValue) : reject('badOperand', 'a number', `a ${typeName(value.type)} value`);
+}
+
+export function asExact(value: Value): ExactValue {
+  const number = asNumber(value);
+  return number.type.kind === 'float' ? reject('badOperand', 'a decimal or integer', 'a float') : (number as ExactValue);
+}
+
+export function asWhole(value: Value): ExactValue {
+  const exact = asExact(value);
+  return scaleOf(exact.type) === 0 ? exact : reject('badOperand', 'a number with no decimal positions', 'one with some');
+}
+
+const MAX_COUNT = 2 ** 40;
+
+/** A whole number that is sure to be a JavaScript number. One too large for any position raises `fault`. */
+export function asCount(value: Value, fault: string): Expression {
+  return ir.check(asWhole(value).code, -MAX_COUNT, MAX_COUNT, fault);
+}
+
+export function asTemporal(value: Value): TemporalValue {
+  return isTemporal(value.type) ? (value as TemporalValue) : reject('badOperand', 'a date, time or timestamp', `a ${typeName(value.type)} value`);
+}
+
+export function asPointer({ type, code }: Value): Expression {
+  return type.kind === 'pointer' ? code : reject('badOperand', 'a pointer', `a ${typeName(type)} value`);
+}
+
+/** The digits, decimal places and scaled integer with which a number is turned into characters. */
+export function shownDigits({ type, code, derived }: ExactValue, precision: number): { digits: number; scale: number; code: Expression } {
+  const whole = digitsOf(type) - scaleOf(type);
+  const scale = derived ? Math.min(scaleOf(type), Math.max(precision - whole, 0)) : scaleOf(type);
+  return { digits: whole + scale, scale, code: ir.rescale(code, scale) };
+}
