@@ -23,6 +23,8 @@ const RULES = keywordRules(
    SAVEIND SEQ SFILE SLN SPECIAL STATIC TEMPLATE`,
 );
 
+const LACKING_DESIGNATIONS: Record<string, string> = { S: 'A secondary file', R: 'A record address file', T: 'An array or table file' };
+
 /** The longest key that a file can have, which a program-described search argument is padded to. */
 export const MAX_KEY_BYTES = 2000;
 
@@ -92,7 +94,7 @@ function usageOf(keywords: Keywords, device: FileSymbol['device']): FileSymbol['
 export function declareFile(scope: Scope, { name, at, designation, keywords: list }: FileDefinition): void {
   if (list.some((keyword) => keyword.name === 'WORKSTN')) notImplemented('A WORKSTN file');
   const keywords = new Keywords(list, RULES);
-  if (designation === 'S' || designation === 'R') notImplemented(designation === 'S' ? 'A secondary file' : 'A record address file');
+  if (designation && designation !== 'P') notImplemented(LACKING_DESIGNATIONS[designation]);
   if (scope.parent) notImplemented('A file defined in a subprocedure');
   const device = keywords.has('PRINTER') ? 'printer' : 'disk';
   const [length] = keywords.operands(device.toUpperCase());

@@ -56,6 +56,8 @@ export interface Root {
   size: number;
   access: 'write' | 'read' | 'none';
   initial?: Initial;
+  /** Under FIXNBR(*ZONED), bad zoned data is read as zeros and is no error. */
+  fixesZoned: boolean;
   /** Absent for storage that is reached through a pointer. */
   home?: { variable: Variable; offset: number };
   /** Asks for a copy of the value that it has after initialisation, and gives that copy. */

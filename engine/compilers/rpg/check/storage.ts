@@ -34,7 +34,7 @@ export function allocate(scope: Scope, shape: Shape, { name, isStatic, access = 
     }
     return copy;
   };
-  const reference: Reference = { ...shape, base, offset: own?.offset ?? 0, root: { name, size, access, home: own, resetCopy } };
+  const reference: Reference = { ...shape, base, offset: own?.offset ?? 0, root: { name, size, access, home: own, resetCopy, fixesZoned: scope.control.fixZoned } };
   return reference;
 }
 

@@ -53,6 +53,7 @@ export function lowerFor(scope: Scope, to: RpgType, extenders: string, lower: ()
 /** Moves a field to or from a record. Bytes are not checked on the way, so bad data fails only where it is used. */
 export function transfer(to: Reference, from: Reference): Statement {
   const [target, source] = [to.type, from.type];
+  if (source.kind === 'zoned' && target.kind !== 'zoned' && from.root.fixesZoned) return assign(to, loadValue(from));
   if (sameType(scalarOf(target), scalarOf(source)) || (target.kind === 'indicator' && sizeOf(source) === 1)) {
     return ir.copy(placeOf(to), placeOf(from), sizeOf(target));
   }

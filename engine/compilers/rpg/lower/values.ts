@@ -21,7 +21,7 @@ import type { Expression, ValueType } from '../../backend/ir.ts';
 import type { Figurative, Operand, Reference, RpgType, ScalarType, Value } from '../check/model.ts';
 import { INDICATOR, sizeOf, typeName, varyingType } from '../check/types.ts';
 import { notImplemented, reject } from '../problems.ts';
-import { placeOf } from './references.ts';
+import { placeOf, wholeBytes } from './references.ts';
 
 export const ON = '\xf1';
 export const OFF = '\xf0';
@@ -82,7 +82,9 @@ export function fromStored(stored: RpgType, code: Expression): Value {
 }
 
 export function loadValue(reference: Reference): Value {
-  return fromStored(reference.type, ir.load(placeOf(reference)));
+  const { type, root } = reference;
+  if (type.kind !== 'zoned' || !root.fixesZoned) return fromStored(type, ir.load(placeOf(reference)));
+  return { type, code: ir.intrinsic('repairedZoned', ir.valueTypeOf(type), ir.load(wholeBytes(reference))) };
 }
 
 /** What a figurative constant is where nothing gives it a type. */

@@ -1,0 +1,78 @@
+// CALL, CALLP and RETURN.
+
+import * as ir from '../../../backend/build.ts';
+import type { Expression, Statement } from '../../../backend/ir.ts';
+import type { Expr, Operation } from '../../ast.ts';
+import { wordOf } from '../../check/keywords.ts';
+import type { Operand, Reference } from '../../check/model.ts';
+import type { Scope } from '../../check/scope.ts';
+import { workField } from '../../check/storage.ts';
+import { reject } from '../../problems.ts';
+import { elementOf, forEachElement } from '../arrays.ts';
+import { assign, lowerFor, toStored } from '../assignment.ts';
+import { callableNamed, callProgramNamed, lowerCall } from '../calls.ts';
+import { returnFromMain } from '../cycle.ts';
+import { lowerOperand, lowerValue } from '../expressions.ts';
+import { setIndicator } from '../indicators.ts';
+import { initialize } from '../initialization.ts';
+import { addressOf, referenceTo, targetOf, wholeBytes } from '../references.ts';
+import { checked } from '../statements.ts';
+import { type Handlers, STATUS_RANGES } from './handler.ts';
+
+function copyInto(scope: Scope, to: Expr, from: Expr): Statement[] {
+  return forEachElement(scope, () => [assign(elementOf(scope, targetOf(scope, to)), lowerOperand(scope, from), { wrap: true })]);
+}
+
+/** On the way in, each PARM's result field goes to factor 1. On the way out, factor 2 goes to the result field. */
+export function parameterMoves(scope: Scope, parameters: Operation[], direction: 'in' | 'out'): Statement[] {
+  return parameters.flatMap((parameter) => {
+    const { factor1, factor2, result } = parameter;
+    const [to, from] = direction === 'in' ? [factor1[0], result[0]] : [result[0], factor2[0]];
+    return (to && from && checked(scope, parameter, () => copyInto(scope, to, from))) || [];
+  });
+}
+
+/** A multiple-occurrence structure is passed whole. */
+export function parameterField(scope: Scope, expr: Expr | undefined): Reference {
+  const symbol = expr?.kind === 'name' ? scope.find(expr.name) : undefined;
+  return (symbol?.kind === 'data' && symbol.occurrences?.all) || referenceTo(scope, expr);
+}
+
+function lowerProgramCall(scope: Scope, { factor2: [name], result: [list], members, indicators }: Operation): Statement[] {
+  const named = list && scope.lookup(wordOf(list));
+  if (named && named.kind !== 'parameterList') reject('badOperand', 'a parameter list', wordOf(list));
+  const parameters = named?.kind === 'parameterList' ? named.members : members;
+  const addresses = parameters.map((parameter): Expression => checked(scope, parameter, () => addressOf(parameterField(scope, parameter.result[0]))) ?? ir.NULL);
+  return [
+    ...parameterMoves(scope, parameters, 'out'),
+    ir.evaluate(callProgramNamed(scope, lowerValue(scope, name), addresses)),
+    ...setIndicator(scope, indicators[2], ir.intrinsic('calleeEnded', ir.BOOLEAN, ir.JOB)),
+    ...parameterMoves(scope, parameters, 'in'),
+  ];
+}
+
+function lowerPrototypedCall(scope: Scope, { extenders, factor2: [call] }: Operation): Statement[] {
+  if (!call) reject('missingOperand', 'nothing');
+  const [target, operands] = call.kind === 'apply' ? [call.target, call.operands] : [call, []];
+  return [ir.evaluate(lowerCall(scope, callableNamed(scope, target), operands, extenders))];
+}
+
+function lowerReturn(scope: Scope, { extenders, factor2: [expr] }: Operation): Statement[] {
+  const { returns } = scope.signature;
+  if (Boolean(expr) !== Boolean(returns)) reject('badOperation', 'RETURN', returns ? 'the procedure returns a value' : 'no value is returned here');
+  if (!returns) return scope.parent ? [{ kind: 'return' }] : returnFromMain(scope);
+  const how = { round: extenders.includes('H') };
+  const value = (): Operand => lowerFor(scope, returns.type, extenders, () => lowerOperand(scope, expr));
+  if (!returns.dimension) return [{ kind: 'return', value: toStored(value(), returns.type, how) }];
+  const result = workField(scope, returns);
+  const filled = forEachElement(scope, () => [assign(elementOf(scope, result), value(), how)]);
+  return [...initialize(scope, result, 'default'), ...filled, { kind: 'return', value: ir.load(wholeBytes(result)) }];
+}
+
+export function callHandlers(): Handlers {
+  return {
+    CALL: { lower: lowerProgramCall, errors: STATUS_RANGES.call, indicators: '2' },
+    CALLP: { lower: lowerPrototypedCall, errors: STATUS_RANGES.call },
+    RETURN: { lower: lowerReturn },
+  };
+}

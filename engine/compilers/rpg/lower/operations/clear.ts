@@ -1,0 +1,56 @@
+// CLEAR and RESET.
+
+import * as ir from '../../../backend/build.ts';
+import type { Statement } from '../../../backend/ir.ts';
+import type { Operation } from '../../ast.ts';
+import { isSpecial } from '../../check/keywords.ts';
+import type { Reference } from '../../check/model.ts';
+import type { Scope } from '../../check/scope.ts';
+import { sizeOf, totalSize } from '../../check/types.ts';
+import { elementOf, forEachElement } from '../arrays.ts';
+import { initialize } from '../initialization.ts';
+import { fieldReference } from '../records.ts';
+import { findReference, pinned, targetOf, wholeBytes } from '../references.ts';
+import { parameterField } from './calls.ts';
+import { type Handler, type Handlers, STATUS_RANGES } from './handler.ts';
+
+function reset(scope: Scope, target: Reference): Statement[] {
+  const { dimension, root } = target;
+  if (dimension && dimension.stride !== sizeOf(target.type)) return forEachElement(scope, () => reset(scope, elementOf(scope, target)));
+  const saved = { ...target, base: { kind: 'variable', variable: root.resetCopy() } as const, offset: target.offset - (root.home?.offset ?? 0) };
+  return [ir.copy(wholeBytes(target), wholeBytes(saved), totalSize(target))];
+}
+
+function targetsOf(scope: Scope, { factor1, factor2, result: [name] }: Operation): Reference[] {
+  const given = (word: string): boolean => [...factor1, ...factor2].some((expr) => isSpecial(expr, word));
+  const symbol = name?.kind === 'name' && !findReference(scope, name) ? scope.lookup(name.name) : undefined;
+  if (symbol?.kind !== 'format') {
+    const target = targetOf(scope, name);
+    return [given('*ALL') ? parameterField(scope, name) : target];
+  }
+  const { format, fields, file } = symbol;
+  // Only fields that the program can write out are affected, unless *ALL is given.
+  if (!file.usage.output && !file.usage.update && !given('*ALL')) return [];
+  const kept = given('*NOKEY') ? format.keys.map((key) => key.name) : [];
+  return fields.filter(({ field }) => !kept.includes(field.name)).flatMap((field) => {
+    const indicator = scope.global.nullIndicators.get(field.name);
+    return [fieldReference(scope, field), ...(indicator ? [indicator] : [])];
+  });
+}
+
+function restoring(restore: (scope: Scope, target: Reference) => Statement[]): Handler {
+  return {
+    errors: STATUS_RANGES.reset,
+    lower(scope: Scope, operation: Operation): Statement[] {
+      return targetsOf(scope, operation).flatMap((target) => {
+        const effects: Statement[] = [];
+        const statements = restore(scope, pinned(scope, target, effects));
+        return [...effects, ...statements];
+      });
+    },
+  };
+}
+
+export function clearHandlers(): Handlers {
+  return { CLEAR: restoring((scope, target) => initialize(scope, target, 'default')), RESET: restoring(reset) };
+}

@@ -1,0 +1,83 @@
+// IF, SELECT, CASxx and MONITOR.
+
+import * as ir from '../../../backend/build.ts';
+import type { Expression, Statement, Target } from '../../../backend/ir.ts';
+import type { Clause, Expr, Operation } from '../../ast.ts';
+import { wordOf } from '../../check/keywords.ts';
+import type { Scope } from '../../check/scope.ts';
+import { reject } from '../../problems.ts';
+import { constantInteger, constantText } from '../constants.ts';
+import { lowerCondition } from '../expressions.ts';
+import { checked, conditioned, guarded, lowerStatements, mark, statusBetween } from '../statements.ts';
+import { comparing } from './branches.ts';
+import { ALL_INDICATORS, type Handlers, STATUS_RANGES } from './handler.ts';
+
+/** Runs the first clause whose test holds. They stand side by side, so a long list does not nest deeply. */
+function firstOf(scope: Scope, clauses: Clause[], test: (head: Operation) => Expression, lower: (clause: Clause) => Statement[], otherwise: Statement[] = []): Statement[] {
+  const target: Target = {};
+  const body = clauses.flatMap((clause) => {
+    const condition = checked(scope, clause.head, () => test(clause.head)) ?? ir.FALSE;
+    return [ir.when(condition, [...lower(clause), ir.exit(target)])];
+  });
+  return [{ kind: 'block', target, body: [...body, ...otherwise] }];
+}
+
+function choice(scope: Scope, clauses: Clause[], subject?: Expr): Statement[] {
+  const test = (head: Operation): Expression => {
+    const { opcode, factor2: [operand] } = head;
+    if (opcode === 'ELSE' || opcode === 'OTHER') return ir.TRUE;
+    if (opcode.includes('-') !== Boolean(subject)) reject('misplaced', opcode, subject ? 'its SELECT has an operand' : 'its SELECT has no operand');
+    const operator = opcode === 'WHEN-IN' ? 'IN' : '=';
+    const condition = lowerCondition(scope, subject && operand ? { kind: 'binary', operator, left: subject, right: operand } : operand);
+    return opcode === 'IF' ? condition : ir.sequence([mark(head)], condition);
+  };
+  return firstOf(scope, clauses, test, ({ body }) => lowerStatements(scope, body));
+}
+
+function lowerSelect(scope: Scope, { clauses: [first, ...clauses], factor2: [subject] }: Operation): Statement[] {
+  if (first.body.length > 0) reject('misplaced', first.body[0].opcode, 'it comes before the first WHEN');
+  return choice(scope, clauses, subject);
+}
+
+function lowerCases(scope: Scope, { clauses }: Operation): Statement[] {
+  const target: Target = {};
+  const body = clauses.flatMap(({ head, body: stray }) => {
+    if (stray.length > 0) reject('misplaced', stray[0].opcode, 'only CASxx may stand in a CAS group');
+    const run = (): Statement[] => [{ kind: 'perform', subroutine: scope.jumps.subroutine(wordOf(head.result[0])) }, ir.exit(target)];
+    return checked(scope, head, () => [mark(head), ...conditioned(scope, head, comparing(scope, head, run()))]) ?? [];
+  });
+  return [{ kind: 'block', target, body }];
+}
+
+const STATUS_GROUPS: Record<string, readonly [number, number] | undefined> = {
+  '*PROGRAM': STATUS_RANGES.program,
+  '*FILE': STATUS_RANGES.file,
+  '*ALL': STATUS_RANGES.all,
+};
+
+function lowerMonitor(scope: Scope, { clauses: [first, ...clauses] }: Operation): Statement[] {
+  if (clauses.length === 0) reject('badOperation', 'MONITOR', 'it has no ON-ERROR');
+  const lower = ({ head, body }: Clause): Statement[] => scope.jumps.within(head, () => lowerStatements(scope, body));
+  const handle = (status: Expression, passOn: Statement, caught: Expression): Statement[] => {
+    const matches = (code: Expr): Expression => {
+      const group = STATUS_GROUPS[wordOf(code)];
+      return group ? statusBetween(status, group) : ir.compare('eq', status, ir.integer(constantInteger(scope, code)));
+    };
+    const test = ({ opcode, extenders, factor2: codes }: Operation): Expression => {
+      if (opcode === 'ON-ERROR') return codes.length === 0 ? ir.TRUE : codes.map(matches).reduce(ir.or);
+      const ids = ir.constant(codes.map((code) => constantText(scope, code).trim()));
+      return ir.intrinsic('isException', ir.BOOLEAN, caught, ids, extenders.includes('C') ? ir.FRAME : ir.constant(undefined));
+    };
+    return firstOf(scope, clauses, test, lower, [passOn]);
+  };
+  return [guarded(scope, lower(first), handle)];
+}
+
+export function groupHandlers(): Handlers {
+  return {
+    IF: { lower: (scope, { clauses }) => choice(scope, clauses) },
+    SELECT: { lower: lowerSelect },
+    CAS: { lower: lowerCases, indicators: ALL_INDICATORS, ownsCondition: true },
+    MONITOR: { lower: lowerMonitor },
+  };
+}

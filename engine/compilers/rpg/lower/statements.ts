@@ -1,0 +1,60 @@
+// Lowers a list of calculations, with what they all share: conditioning indicators and error handling.
+
+import * as ir from '../../backend/build.ts';
+import type { Expression, Statement } from '../../backend/ir.ts';
+import type { Operation } from '../ast.ts';
+import type { Scope } from '../check/scope.ts';
+import { attempt, notImplemented, reject } from '../problems.ts';
+import { lowerCondition } from './expressions.ts';
+import { setIndicator } from './indicators.ts';
+import type { Handler } from './operations/handler.ts';
+import { handlers } from './operations/table.ts';
+
+export function mark({ at }: Pick<Operation, 'at'>): Statement {
+  return { kind: 'mark', line: at.line };
+}
+
+/** Runs `body`. If it fails, `handle` gets the RPG status code and the statement that passes the error on. */
+export function guarded(scope: Scope, body: Statement[], handle: (status: Expression, passOn: Statement, caught: Expression) => Statement[]): Statement {
+  const [caught, status] = [scope.temporary(ir.OPAQUE), scope.temporary(ir.COUNT)];
+  const note = ir.assign(status, ir.intrinsic('noteError', ir.COUNT, scope.unit.state, ir.temporary(caught)));
+  const handler = handle(ir.temporary(status), { kind: 'throw', value: ir.temporary(caught) }, ir.temporary(caught));
+  return { kind: 'try', body, caught, handler: [note, ...handler] };
+}
+
+export function statusBetween(status: Expression, [lowest, highest]: readonly [number, number]): Expression {
+  return ir.and(ir.compare('ge', status, ir.integer(lowest)), ir.compare('le', status, ir.integer(highest)));
+}
+
+/** The E extender and the error indicator cover only the operation's own kinds of error. */
+function withErrorHandling(scope: Scope, operation: Operation, { errors }: Handler, body: Statement[]): Statement[] {
+  const usesExtender = operation.extenders.includes('E');
+  const indicator = operation.indicators[1];
+  if (!errors || (!usesExtender && !indicator)) return body;
+  const set = (failed: Expression): Statement[] => (usesExtender ? [ir.assign(scope.flag('error'), failed)] : setIndicator(scope, indicator, failed));
+  const handled = guarded(scope, body, (status, passOn) => [ir.when(statusBetween(status, errors), set(ir.TRUE), [passOn])]);
+  return [...set(ir.FALSE), ir.run('clearStatus', scope.unit.state), handled];
+}
+
+export function conditioned(scope: Scope, { condition }: Pick<Operation, 'condition'>, body: Statement[]): Statement[] {
+  return condition ? [ir.when(lowerCondition(scope, condition), body)] : body;
+}
+
+function lowerOperation(scope: Scope, operation: Operation): Statement[] {
+  const { opcode, indicators } = operation;
+  const handler = handlers()[opcode] ?? notImplemented(`The operation ${opcode}`);
+  const allowed = `${handler.indicators ?? ''}${handler.errors ? '1' : ''}`;
+  const stray = indicators.find((name, position) => name && !allowed.includes(`${position}`));
+  if (stray) reject('badOperation', opcode, `it does not set the indicator ${stray}`);
+  const body = withErrorHandling(scope, operation, handler, handler.lower(scope, operation));
+  return [mark(operation), ...(handler.ownsCondition ? body : conditioned(scope, operation, body))];
+}
+
+export function lowerStatements(scope: Scope, operations: readonly Operation[]): Statement[] {
+  return operations.flatMap((operation) => checked(scope, operation, () => lowerOperation(scope, operation)) ?? []);
+}
+
+/** Reports an error at the operation's own line, and skips one whose syntax has been reported already. */
+export function checked<Result>(scope: Scope, operation: Operation, lower: () => Result): Result | undefined {
+  return operation.broken ? undefined : attempt(scope.unit.diagnostics, operation.at, lower);
+}
