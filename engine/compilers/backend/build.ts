@@ -58,7 +58,7 @@ export function argument(index: number, type: ValueType = POINTER): Expression {
   return { kind: 'argument', type, index };
 }
 
-export function temporary(of: Temporary): Expression {
+export function temporary(of: Temporary): Expression & { kind: 'temporary' } {
   return { kind: 'temporary', type: of.type, temporary: of };
 }
 

@@ -158,7 +158,7 @@ export interface FileSymbol {
   qualified: boolean;
   keywords: Keywords;
   /** The runtime's file. */
-  handle: Expression;
+  handle: Expression & { kind: 'temporary' };
   recordArea: Variable;
   keyArea: Variable;
   /** One byte a field; only under ALWNULL(*USRCTL). */

@@ -31,7 +31,11 @@ export interface Unit {
   diagnostics: Diagnostics;
   module: Module;
   /** The runtime's record of the program: its status, open files and locks. */
-  state: Expression;
+  state: Expression & { kind: 'temporary' };
+  /** What the main procedure does when it returns. */
+  ending: Subroutine;
+  /** Where the last ENDSR asked to go on after an error. */
+  readonly returnPoint: Reference;
   /** Runs once for each activation, before anything else. */
   activation: Statement[];
   staticInitializers: Initializer[];

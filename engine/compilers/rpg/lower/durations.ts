@@ -78,6 +78,6 @@ export function temporalPart(value: Value, unit: TimestampUnit, scale = 0): Exac
   const { type, code } = asTemporal(value);
   requireUnit(type, unit);
   const digits = unit === 'years' ? 4 : unit === 'microseconds' ? 6 : 2 + scale;
-  const operands = [code, ir.constant(type.kind), ir.constant(unit), ir.integer(scale)];
+  const operands = [code, ir.constant(unit), ir.integer(scale)];
   return { type: packedType(digits, scale), code: ir.intrinsic('temporalPart', ir.decimalType(digits, scale), ...operands) };
 }

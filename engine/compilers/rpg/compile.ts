@@ -1,0 +1,105 @@
+// RPG IV, fixed and free: parse, declare, lower.
+
+import type { ParameterDescription } from '../../system/programs.ts';
+import { charType } from '../../values/data-type.ts';
+import * as ir from '../backend/build.ts';
+import type { Module } from '../backend/ir.ts';
+import type { CompileEnvironment, CompileOptions, ProgramCompilation, SourceMember } from '../compiler.ts';
+import { Diagnostics, type Location } from '../diagnostics.ts';
+import type { Program } from './ast.ts';
+import { readControl } from './check/control.ts';
+import { declareSection } from './check/declarations.ts';
+import { wordOf } from './check/keywords.ts';
+import type { Reference, Shape } from './check/model.ts';
+import { Scope, type Unit } from './check/scope.ts';
+import { declareProcedure } from './check/signatures.ts';
+import { workField } from './check/storage.ts';
+import { entryList, lowerEntry } from './lower/entry.ts';
+import { parameterField } from './lower/operations/calls.ts';
+import { lowerProcedure } from './lower/procedures.ts';
+import { scalarOf } from './lower/values.ts';
+import { parseProgram } from './parse/parse.ts';
+import { attempt, PROBLEMS, reject } from './problems.ts';
+
+function newScope(name: string, program: Program, inputs: Pick<Unit, 'control' | 'options' | 'environment' | 'diagnostics'>): Scope {
+  const state = { type: ir.OPAQUE };
+  const fresh = inputs.control.newActivationGroup;
+  const module: Module = { variables: [], temporaries: [state], entry: ir.routine(''), procedures: [], parameters: [], calls: [], fresh };
+  let returnPoint: Reference | undefined;
+  const unit: Unit = {
+    ...inputs,
+    name,
+    program,
+    module,
+    state: ir.temporary(state),
+    ending: { body: [] },
+    get returnPoint(): Reference {
+      returnPoint ??= workField(scope, { type: charType(6) });
+      return returnPoint;
+    },
+    activation: [],
+    staticInitializers: [],
+    namedIndicators: new Map(),
+    procedures: new Map(),
+    dataAreas: [],
+    tables: [],
+    bytesDeclared: 0,
+  };
+  const scope = new Scope(unit, module.entry);
+  return scope;
+}
+
+function declareNames(global: Scope): void {
+  const { unit } = global;
+  declareSection(global, unit.program);
+  for (const procedure of unit.program.procedures) {
+    if (unit.procedures.has(procedure.name)) unit.diagnostics.report(PROBLEMS.duplicateName, procedure.at, procedure.name);
+    const routine = ir.routine(procedure.name);
+    const local = { procedure, routine, scope: new Scope(unit, routine, global) };
+    unit.procedures.set(procedure.name, local);
+    unit.module.procedures.push(routine);
+    declareSection(local.scope, procedure);
+    declareProcedure(global, local);
+  }
+  for (const scope of [global, ...Array.from(unit.procedures.values(), (local) => local.scope)]) scope.resolveAll();
+}
+
+function describeParameter(name: string, { type, dimension }: Shape, optional: boolean): ParameterDescription {
+  const scalar = scalarOf(type);
+  return { name, type: scalar.kind === 'indicator' ? charType(1) : scalar, elements: dimension?.count, optional };
+}
+
+function describeParameters(scope: Scope): ParameterDescription[] {
+  // A program may count on %PARMS, so any parameter of an *ENTRY PLIST can be left out.
+  const listed = entryList(scope.unit.program.operations).map(({ result: [name] }) => describeParameter(wordOf(name), parameterField(scope, name), true));
+  return [...listed, ...scope.signature.parameters.map((parameter) => describeParameter(parameter.name, parameter, parameter.options.includes('*NOPASS')))];
+}
+
+function lowerProgram(scope: Scope): void {
+  const { unit, control } = scope;
+  const { operations } = unit.program;
+  for (const local of unit.procedures.values()) lowerProcedure(local);
+  if (control.main && operations.some((operation) => !['KLIST', 'PLIST', 'DEFINE'].includes(operation.opcode))) {
+    reject('misplaced', 'A calculation of the main source section', 'the program has a MAIN procedure');
+  }
+  lowerEntry(scope, operations);
+  unit.module.parameters = describeParameters(scope);
+}
+
+function inLineOrder(start: Location, diagnostics: Diagnostics): ProgramCompilation['diagnostics'] {
+  const rank = ({ member }: Location): number => (member === start.member ? 1 : 0);
+  return diagnostics.list.sort((first, second) => rank(first) - rank(second) || (rank(first) && first.line - second.line));
+}
+
+export function compileRpg(source: SourceMember, environment: CompileEnvironment, options: CompileOptions): ProgramCompilation {
+  const diagnostics = new Diagnostics();
+  const start = { member: source.name, line: 1 };
+  const program = parseProgram(source, environment, diagnostics, options.DEFINE ?? []);
+  // With a copy member or a file missing, most further errors would only be echoes of that.
+  const isComplete = (): boolean => !diagnostics.list.some(({ missing, unsupported }) => missing || unsupported?.includes('WORKSTN') || unsupported?.includes('SQL'));
+  const control = readControl(program.control, options, diagnostics, start);
+  const scope = newScope(source.name, program, { control, options, environment, diagnostics });
+  if (isComplete()) attempt(diagnostics, start, () => declareNames(scope));
+  if (isComplete()) attempt(diagnostics, start, () => lowerProgram(scope));
+  return { module: diagnostics.failed ? undefined : scope.unit.module, diagnostics: inLineOrder(start, diagnostics) };
+}

@@ -1,0 +1,108 @@
+// The RPG cycle: the order in which a cycle-main program reads, calculates, prints and ends.
+
+import { Reading } from '../../../runtime/rpg/disk.ts';
+import * as ir from '../../backend/build.ts';
+import type { Expression, Statement, Target } from '../../backend/ir.ts';
+import type { Operation } from '../ast.ts';
+import type { Scope } from '../check/scope.ts';
+import { allOperations } from '../parse/groups.ts';
+import { attempt, reject } from '../problems.ts';
+import { isOn, setIndicator } from './indicators.ts';
+import { type ControlFields, identifyingIndicators, LEVELS, lowerInput } from './input.ts';
+import { parameterMoves } from './operations/calls.ts';
+import { moveDataArea } from './operations/data-areas.ts';
+import { noteRecordNumber } from './operations/files.ts';
+import { cycleOutput, endOverflow, overflowOutput } from './output.ts';
+import { checked, lowerStatements } from './statements.ts';
+
+/** The places where a *PSSR or INFSR can send the program, by their ENDSR names. */
+export type ReturnPoints = Record<'*DETL' | '*GETIN' | '*TOTC' | '*TOTL' | '*OFL' | '*DETC', Target>;
+
+export const SWITCHES = ['U1', 'U2', 'U3', 'U4', 'U5', 'U6', 'U7', 'U8'];
+
+/** An indicator that the program never names is never on, and needs no code. */
+function named({ unit }: Scope, names: string[]): string[] {
+  return names.filter((name) => unit.namedIndicators.has(name));
+}
+
+function checkHalts(scope: Scope, status: number): Statement[] {
+  const halts = named(scope, LEVELS.map((level) => level.replace('L', 'H')));
+  return halts.map((halt) => ir.when(isOn(scope, halt), [ir.run('haltProgram', scope.unit.state, ir.integer(status), ir.constant(halt))]));
+}
+
+/** Its body is filled in by `lowerEnding`, when it is known which indicators the program uses. */
+export function returnFromMain({ unit }: Scope): Statement[] {
+  return [{ kind: 'perform', subroutine: unit.ending }, { kind: 'return' }];
+}
+
+export function lowerEnding(scope: Scope, entryList: Operation[]): void {
+  const { unit, control } = scope;
+  const automatic = unit.dataAreas.filter(({ dataArea }) => dataArea.automatic);
+  const switches = named(scope, SWITCHES).map((name) => ir.run('setSwitch', ir.JOB, ir.integer(SWITCHES.indexOf(name)), isOn(scope, name)));
+  const finish = [...automatic.flatMap((area) => moveDataArea(scope, area, 'out', false)), ...switches];
+  const last = isOn(scope, 'LR');
+  unit.ending.body = [
+    ...checkHalts(scope, 233),
+    ...parameterMoves(scope, entryList, 'out'),
+    ir.when(last, finish),
+    ir.run('leaveProgram', unit.state, control.newActivationGroup ? ir.TRUE : last),
+  ];
+  scope.routine.subroutines.push(unit.ending);
+}
+
+function totalCalculations(scope: Scope, operations: Operation[]): Statement[] {
+  return operations.flatMap((operation) => checked(scope, operation, () => [ir.when(isOn(scope, operation.level), lowerStatements(scope, [operation]))]) ?? []);
+}
+
+export interface Cycle {
+  /** For a fresh start. */
+  start: Statement[];
+  body: Statement[];
+}
+
+export function lowerCycle(scope: Scope, operations: Operation[], points: ReturnPoints): Cycle {
+  const detail = lowerStatements(scope, operations.filter(({ level }) => !level));
+  const totals = totalCalculations(scope, operations.filter(({ level }) => level));
+  const [detailOutput, totalOutput] = [cycleOutput(scope, 'HD'), cycleOutput(scope, 'T')];
+  const primary = scope.files.find(({ designation }) => designation === 'P');
+  const returns = [...allOperations(scope.unit.program.operations)].some(({ opcode }) => opcode === 'RETURN');
+  const canEnd = primary || returns || named(scope, ['LR', 'RT']).length > 0;
+  if (!canEnd && !scope.unit.diagnostics.failed) reject('noEnd');
+  const controlFields: ControlFields = new Map();
+  const input = primary && attempt(scope.unit.diagnostics, primary.at, () => lowerInput(scope, primary, controlFields));
+  const setAll = (names: string[], on: Expression): Statement[] => names.flatMap((name) => setIndicator(scope, name, on));
+  const label = (point: keyof ReturnPoints): Statement => ({ kind: 'label', target: points[point] });
+  const last = isOn(scope, 'LR');
+  // No totals come before the first record, or before the first that has control fields if any has.
+  const begun = scope.lasting(ir.BOOLEAN);
+  const hasBegun = [...controlFields.values()].map((fields) => ir.compare('gt', ir.length(ir.temporary(fields)), ir.integer(0)));
+  const nextRecord: Statement[] = named(scope, ['RT']).map((name) => ir.when(isOn(scope, name), returnFromMain(scope)));
+  if (primary && input) {
+    const found = ir.intrinsic('readRecord', ir.BOOLEAN, primary.handle, ir.integer(Reading.next), ir.integer(0), ir.boolean(primary.usage.update));
+    nextRecord.push(ir.when(found, [...noteRecordNumber(scope, primary), ...input.identify], setIndicator(scope, 'LR', ir.TRUE)));
+  }
+  const body: Statement[] = [
+    label('*DETL'),
+    ...detailOutput,
+    ...setAll(named(scope, ['1P']), ir.FALSE),
+    ...scope.files.flatMap((file) => endOverflow(scope, file)),
+    label('*GETIN'),
+    ...checkHalts(scope, 232),
+    ...setAll([...scope.files.flatMap((file) => identifyingIndicators(scope, file)), ...named(scope, LEVELS)], ir.FALSE),
+    ir.when(ir.not(last), nextRecord),
+    ir.when(last, setAll(named(scope, LEVELS), ir.TRUE)),
+    ir.when(ir.or(ir.temporary(begun), last), [label('*TOTC'), ...totals, label('*TOTL'), ...totalOutput]),
+    ir.assign(begun, hasBegun.length > 0 ? hasBegun.reduce(ir.or) : ir.TRUE),
+    ir.when(last, returnFromMain(scope)),
+    label('*OFL'),
+    ...scope.files.flatMap((file) => overflowOutput(scope, file)),
+    ...(input?.move ?? []),
+    label('*DETC'),
+    ...detail,
+  ];
+  const forget = [...controlFields.values()].map((fields) => ir.assign(fields, ir.text('')));
+  return {
+    start: [ir.assign(begun, ir.FALSE), ...forget, ...setAll(named(scope, ['1P']), ir.TRUE)],
+    body: [...setAll(named(scope, ['RT']), ir.FALSE), { kind: 'loop', target: {}, body }],
+  };
+}

@@ -1,0 +1,110 @@
+// The program's entry: activation, initialisation, the main procedure, and what happens to an unhandled error.
+
+import * as ir from '../../backend/build.ts';
+import type { Expression, Statement, Target } from '../../backend/ir.ts';
+import type { Operation } from '../ast.ts';
+import { isSpecial } from '../check/keywords.ts';
+import type { Scope } from '../check/scope.ts';
+import { sizeOf } from '../check/types.ts';
+import { allOperations } from '../parse/groups.ts';
+import { attempt, reject } from '../problems.ts';
+import { assign } from './assignment.ts';
+import { lowerCycle, lowerEnding, type ReturnPoints, SWITCHES } from './cycle.ts';
+import { BLANKS } from './figuratives.ts';
+import { setIndicator } from './indicators.ts';
+import { initialize } from './initialization.ts';
+import { createFile, openFile } from './opening.ts';
+import { parameterMoves } from './operations/calls.ts';
+import { moveDataArea } from './operations/data-areas.ts';
+import { isSubroutine, lowerInitializers, lowerSubroutines } from './procedures.ts';
+import { addressOf } from './references.ts';
+import { guarded } from './statements.ts';
+import { loadTables } from './tables.ts';
+import { encoded, loadValue } from './values.ts';
+
+export function entryList(operations: Operation[]): Operation[] {
+  return [...allOperations(operations)].find(({ opcode, factor1 }) => opcode === 'PLIST' && isSpecial(factor1[0], '*ENTRY'))?.members ?? [];
+}
+
+/** Runs the file's INFSR for a file error and *PSSR for any other, and goes where its ENDSR says. */
+function errorSubroutines(scope: Scope, points: ReturnPoints, giveUp: Statement): Statement[] {
+  const { state, returnPoint, diagnostics } = scope.unit;
+  const failedOn = (file: Expression): Expression => ir.intrinsic('failedOn', ir.BOOLEAN, state, file);
+  const performs = scope.files.flatMap(({ keywords, handle, at }) => {
+    const [name] = keywords.words('INFSR');
+    const subroutine = name && attempt(diagnostics, at, () => scope.jumps.subroutine(name));
+    return subroutine ? [ir.when(failedOn(handle), [{ kind: 'perform', subroutine }])] : [];
+  });
+  const subroutine = scope.jumps.subroutines.get('*PSSR');
+  if (subroutine) performs.push(ir.when(failedOn(ir.constant(undefined)), [{ kind: 'perform', subroutine }]));
+  if (performs.length === 0) return [];
+  const is = (word: string): Expression => ir.compare('eq', loadValue(returnPoint).code, ir.text(encoded(word)));
+  const branches = Object.entries(points).map(([word, target]) => ir.when(is(word), [{ kind: 'goto', target }]));
+  return [assign(returnPoint, BLANKS), ...performs, ...branches, ir.when(is('*CANCL'), [ir.run('cancelProgram', state)]), giveUp];
+}
+
+/** Gives fields their values and opens the files. An error here goes straight to the default handler. */
+function freshStart(scope: Scope): Statement[] {
+  const { unit } = scope;
+  const { diagnostics, state, statusStructure } = unit;
+  const tables = loadTables(scope);
+  const opens = scope.files.filter(({ userOpen }) => !userOpen).reverse().flatMap((file) => attempt(diagnostics, file.at, () => openFile(scope, file, true)) ?? []);
+  const areas = unit.dataAreas.filter(({ dataArea }) => dataArea.automatic).flatMap((area) => moveDataArea(scope, area, 'in', true, true));
+  const fields = lowerInitializers(scope, scope.initializers);
+  const indicators = [...(unit.indicatorArray ? [unit.indicatorArray] : []), ...unit.namedIndicators.values()];
+  const switches = SWITCHES.filter((name) => unit.namedIndicators.has(name));
+  const status = statusStructure?.reference;
+  return [
+    ...indicators.flatMap((indicator) => initialize(scope, indicator, 'default')),
+    ...fields,
+    ...tables,
+    ir.run('startProgram', state, status ? addressOf(status) : ir.NULL, ir.integer(status ? sizeOf(status.type) : 0)),
+    ...switches.flatMap((name) => setIndicator(scope, name, ir.intrinsic('jobSwitch', ir.BOOLEAN, ir.JOB, ir.integer(SWITCHES.indexOf(name))))),
+    ...opens,
+    ...areas,
+  ];
+}
+
+function linearMain(scope: Scope, name: string): Statement[] {
+  const main = scope.unit.procedures.get(name) ?? reject('undefinedName', name);
+  scope.signature = main.scope.signature;
+  const leave = ir.run('leaveProgram', scope.unit.state, ir.boolean(scope.control.newActivationGroup));
+  return [ir.evaluate(ir.call(main.routine, ir.OPAQUE, ir.ARGUMENTS)), leave];
+}
+
+/** `isFresh` holds when the program starts anew: the first time, and after it has ended with LR on. */
+function cycleMain(scope: Scope, operations: Operation[], isFresh: Expression): Statement[] {
+  const points: ReturnPoints = { '*DETL': {}, '*GETIN': {}, '*TOTC': {}, '*TOTL': {}, '*OFL': {}, '*DETC': {} };
+  lowerSubroutines(scope, operations);
+  const cycle = lowerCycle(scope, operations.filter((operation) => !isSubroutine(operation)), points);
+  const parameters = entryList(operations);
+  lowerEnding(scope, parameters);
+  const subroutine = scope.jumps.subroutines.get('*INZSR');
+  const firstTime: Statement[] = subroutine ? [{ kind: 'perform', subroutine }] : [];
+  // Subprocedures have been lowered already, so the list of copies for RESET is complete.
+  const body = [ir.when(isFresh, cycle.start), ...parameterMoves(scope, parameters, 'in'), ir.when(isFresh, [...firstTime, ...scope.resetSaves]), ...cycle.body];
+  const retry: Target = {};
+  const handling = errorSubroutines(scope, points, ir.exit(retry));
+  if (handling.length === 0) return body;
+  const failure = scope.temporary(ir.OPAQUE);
+  const attemptOnce = guarded(scope, [ir.when(ir.temporary(failure), handling), ...body], (_status, _passOn, caught) => [ir.assign(failure, caught)]);
+  return [{ kind: 'loop', target: retry, body: [attemptOnce] }, { kind: 'throw', value: ir.temporary(failure) }];
+}
+
+/** Comes after the subprocedures, which may use indicators and RESET global fields. */
+export function lowerEntry(scope: Scope, operations: Operation[]): void {
+  const { unit, control } = scope;
+  const { state, diagnostics } = unit;
+  const isFresh = scope.temporary(ir.BOOLEAN);
+  const main = control.main ? [ir.when(ir.temporary(isFresh), scope.resetSaves), ...linearMain(scope, control.main)] : cycleMain(scope, operations, ir.temporary(isFresh));
+  const files = scope.files.flatMap((file) => attempt(diagnostics, file.at, () => createFile(scope, file)) ?? []);
+  const start = freshStart(scope);
+  const statics = lowerInitializers(scope, unit.staticInitializers);
+  const created = ir.assign(state.temporary, ir.intrinsic('newProgram', ir.OPAQUE, ir.JOB, ir.boolean(!control.main)));
+  scope.routine.body = [
+    ...scope.prologue,
+    ir.when(ir.not(state), [created, ...unit.activation, ...files, ...statics]),
+    ir.assign(isFresh, ir.intrinsic('enterProgram', ir.BOOLEAN, state, ir.ARGUMENTS)),
+    guarded(scope, [ir.when(ir.temporary(isFresh), start), ...main], (_status, _passOn, caught) => [ir.run('handleByDefault', state, caught)]),
+  ];
+}

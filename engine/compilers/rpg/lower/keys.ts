@@ -1,0 +1,48 @@
+// Search arguments: a field, a key list, a list in parentheses, %KDS, or a relative record number.
+
+import { byteLength } from '../../../values/data-type.ts';
+import * as ir from '../../backend/build.ts';
+import type { Expression, Statement } from '../../backend/ir.ts';
+import type { Expr } from '../ast.ts';
+import type { FileSymbol, Operand } from '../check/model.ts';
+import type { Scope } from '../check/scope.ts';
+import { notImplemented, reject } from '../problems.ts';
+import { assign } from './assignment.ts';
+import { lowerOperand, lowerValue } from './expressions.ts';
+import { areaField, referenceTo, subfieldOf } from './references.ts';
+import { asCount, asValue, isFigurative, loadValue } from './values.ts';
+
+function keyParts(scope: Scope, file: FileSymbol, argument: Expr): { parts: Operand[]; count?: Expression } {
+  if (argument.kind === 'list') return { parts: argument.items.map((item) => lowerOperand(scope, item)) };
+  if (argument.kind === 'builtin' && argument.name === '%KDS') {
+    const [name, count] = argument.operands;
+    const structure = referenceTo(scope, name);
+    if (structure.type.kind !== 'structure') reject('badOperand', 'a data structure for %KDS', structure.root.name);
+    const all = [...structure.type.subfields.values()].map((subfield) => loadValue(subfieldOf(structure, subfield)));
+    const wanted = count && asCount(lowerValue(scope, count), 'RNX0126');
+    const known = wanted && ir.literalValue(wanted);
+    if (!wanted || known !== undefined) return { parts: all.slice(0, Number(known ?? all.length)) };
+    const parts = all.slice(0, file.keys.length);
+    return { parts, count: ir.check(wanted, 1, parts.length, 'RNX0126') };
+  }
+  const list = argument.kind === 'name' ? scope.find(argument.name) : undefined;
+  if (list?.kind === 'keyList') {
+    if (list.members.some(({ factor2 }) => factor2.length > 0)) notImplemented('A null indicator on KFLD');
+    return { parts: list.members.map(({ result }) => lowerOperand(scope, result[0])) };
+  }
+  const operand = lowerOperand(scope, argument);
+  return { parts: isFigurative(operand) ? file.keys.map(() => operand) : [operand] };
+}
+
+/** Fills the file's key area, and gives the number of key fields or, for a file with no key, the record number. */
+export function searchArgument(scope: Scope, file: FileSymbol, argument: Expr, round: boolean, effects: Statement[]): Expression {
+  if (file.keys.length === 0) return asCount(asValue(lowerOperand(scope, argument)), 'RNX1299');
+  const { parts, count } = keyParts(scope, file, argument);
+  if (parts.length < 1 || parts.length > file.keys.length) reject('badOperand', `1 to ${file.keys.length} key fields`, parts.length);
+  let offset = 0;
+  for (const [index, part] of parts.entries()) {
+    effects.push(assign(areaField(scope, file.keyArea, file.keys[index], offset), part, { round }));
+    offset += byteLength(file.keys[index]);
+  }
+  return count ?? ir.integer(parts.length);
+}

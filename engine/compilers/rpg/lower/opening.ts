@@ -1,0 +1,58 @@
+// Makes the runtime's files for a program, and opens them.
+
+import type { FileDeclaration } from '../../../runtime/rpg/file.ts';
+import { charType } from '../../../values/data-type.ts';
+import * as ir from '../../backend/build.ts';
+import type { Expression, Statement, Variable } from '../../backend/ir.ts';
+import type { Expr } from '../ast.ts';
+import { objectName } from '../check/external.ts';
+import { isSpecial } from '../check/keywords.ts';
+import type { FileSymbol } from '../check/model.ts';
+import type { Scope } from '../check/scope.ts';
+import { sizeOf } from '../check/types.ts';
+import { constantInteger } from './constants.ts';
+import { lowerValue } from './expressions.ts';
+import { initialize } from './initialization.ts';
+import { nullMap } from './records.ts';
+import { addressOf, referenceTo } from './references.ts';
+import { asText, textValue } from './values.ts';
+
+function areaAddress(variable: Variable | undefined): Expression {
+  return variable ? ir.address(ir.variablePlace(variable, charType(variable.size))) : ir.NULL;
+}
+
+export function createFile(scope: Scope, file: FileSymbol): Statement[] {
+  const { name, device, usage, keywords, formats, recordLength, handle } = file;
+  const number = (keyword: string): number | undefined => {
+    const operand = keywords.first(keyword);
+    return operand && constantInteger(scope, operand);
+  };
+  const information = keywords.first('INFDS');
+  const structure = information && referenceTo(scope, information);
+  const declaration: FileDeclaration = {
+    name,
+    device,
+    ...usage,
+    keyed: file.keys.length > 0,
+    recordLength,
+    formatName: formats[0]?.name ?? '',
+    levelIds: formats.length > 0 ? Object.fromEntries(formats.map(({ format }) => [format.name, format.levelId])) : undefined,
+    refusesNulls: scope.control.nulls === '*NO',
+    handlesOverflow: keywords.has('OFLIND'),
+    pageLength: number('FORMLEN'),
+    overflowLine: number('FORMOFL'),
+    feedbackSize: structure ? sizeOf(structure.type) : 0,
+  };
+  const areas = [file.recordArea, file.keyArea, file.nullArea].map(areaAddress);
+  const created = ir.intrinsic('newFile', ir.OPAQUE, scope.unit.state, ir.constant(declaration), ...areas, structure ? addressOf(structure) : ir.NULL);
+  return [ir.assign(handle.temporary, created), ...(file.nullArea ? initialize(scope, nullMap(scope, file), 'default') : [])];
+}
+
+export function openFile({ global }: Scope, { handle, keywords }: FileSymbol, implicit: boolean): Statement[] {
+  const text = (expr: Expr | undefined): Expression => {
+    if (!expr) return ir.text('');
+    const described = isSpecial(expr, '*EXTDESC') ? keywords.first('EXTDESC') : undefined;
+    return asText(described ? textValue(objectName(global, described)) : lowerValue(global, expr), false).code;
+  };
+  return [ir.run('openFile', handle, text(keywords.first('EXTFILE')), text(keywords.first('EXTMBR')), ir.boolean(implicit))];
+}

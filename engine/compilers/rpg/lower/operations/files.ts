@@ -1,0 +1,181 @@
+// The operations on database and printer files.
+
+import { Positioning, Reading } from '../../../../runtime/rpg/disk.ts';
+import * as ir from '../../../backend/build.ts';
+import type { Expression, Statement } from '../../../backend/ir.ts';
+import type { Expr, Operation } from '../../ast.ts';
+import { isSpecial, wordOf } from '../../check/keywords.ts';
+import type { FileSymbol, FormatSymbol, Reference } from '../../check/model.ts';
+import type { Scope } from '../../check/scope.ts';
+import { sizeOf } from '../../check/types.ts';
+import { notImplemented, reject } from '../../problems.ts';
+import { assign } from '../assignment.ts';
+import { lowerValue } from '../expressions.ts';
+import { setIndicator } from '../indicators.ts';
+import { lowerInput } from '../input.ts';
+import { searchArgument } from '../keys.ts';
+import { openFile } from '../opening.ts';
+import { lowerExcept, printFormat } from '../output.ts';
+import { keepingRecord, moveFields, recordOf } from '../records.ts';
+import { fileOf, fileOrFormat, placeOf, referenceTo, targetOf, wholeBytes } from '../references.ts';
+import { asCount, countValue } from '../values.ts';
+import { unlockDataAreas } from './data-areas.ts';
+import { type Handler, type Handlers, STATUS_RANGES } from './handler.ts';
+
+interface FileOperation {
+  scope: Scope;
+  operation: Operation;
+  file: FileSymbol;
+  /** Absent for a program-described file. */
+  format?: FormatSymbol;
+}
+
+function onFile(usage: keyof FileSymbol['usage'] | undefined, indicators: string, lower: (context: FileOperation) => Statement[]): Handler {
+  return {
+    errors: STATUS_RANGES.file,
+    indicators,
+    lower(scope: Scope, operation: Operation): Statement[] {
+      const symbol = fileOrFormat(scope, operation.factor2[0]);
+      const file = fileOf(symbol);
+      if (usage && !file.usage[usage]) reject('badOperation', operation.opcode, `the file ${file.name} is not open for ${usage}`);
+      const needsFormat = symbol.kind === 'file' && file.formats.length > 0 && ['WRITE', 'UPDATE'].includes(operation.opcode);
+      if (needsFormat) reject('badOperand', 'a record format', `the file ${file.name}`);
+      return lower({ scope, operation, file, format: symbol.kind === 'format' ? symbol : file.formats[0] });
+    },
+  };
+}
+
+/** Copies a whole record to or from the data structure in the result field. */
+function copyRecord({ scope, file, format }: FileOperation, structure: Reference, direction: 'in' | 'out'): Statement[] {
+  const length = format?.format.length ?? file.recordLength;
+  const size = sizeOf(structure.type);
+  if (structure.type.kind !== 'structure' || structure.dimension || size < length) reject('badOperand', `a data structure of at least ${length} bytes`, structure.root.name);
+  if (file.nullArea) notImplemented('Null-capable fields in a result data structure');
+  const [own, record] = [wholeBytes(structure), placeOf(recordOf(scope, file))];
+  return [direction === 'in' ? ir.copy(own, record, length) : ir.copy(record, own, length)];
+}
+
+export function noteRecordNumber(scope: Scope, file: FileSymbol): Statement[] {
+  const field = file.keywords.first('RECNO');
+  return field ? [assign(targetOf(scope.global, field), countValue(ir.intrinsic('recordNumber', ir.COUNT, file.handle)), { wrap: true })] : [];
+}
+
+function takeRecord(context: FileOperation): Statement[] {
+  const { scope, operation, file } = context;
+  const [structure] = operation.result;
+  const fields = (): Statement[] => Object.values(lowerInput(scope, file)).flat();
+  return [...noteRecordNumber(scope, file), ...(structure ? copyRecord(context, targetOf(scope, structure), 'in') : [scope.shared(file, fields)])];
+}
+
+function argumentOf({ scope, operation, file }: FileOperation, effects: Statement[]): Expression {
+  const [argument] = operation.factor1;
+  if (!argument || isSpecial(argument, '*KEY')) return ir.integer(0);
+  return searchArgument(scope, file, argument, operation.extenders.includes('H'), effects);
+}
+
+function reading(how: Reading): Handler {
+  const isChain = how === Reading.random;
+  return onFile('input', isChain ? '0' : '2', (context) => {
+    const { scope, operation, file } = context;
+    if (isChain && operation.factor1.length === 0) reject('missingOperand', 'a blank search argument');
+    if (file.keys.length === 0 && (how === Reading.nextEqual || how === Reading.previousEqual)) reject('badOperation', operation.opcode, 'the file is not keyed');
+    const effects: Statement[] = [];
+    const lock = ir.boolean(file.usage.update && !operation.extenders.includes('N'));
+    const found = scope.once(ir.intrinsic('readRecord', ir.BOOLEAN, file.handle, ir.integer(how), argumentOf(context, effects), lock), effects);
+    return [
+      ...effects,
+      isChain ? ir.assign(scope.flag('found'), found) : ir.assign(scope.flag('eof'), ir.not(found)),
+      ...setIndicator(scope, operation.indicators[isChain ? 0 : 2], ir.not(found)),
+      ir.when(found, takeRecord(context)),
+    ];
+  });
+}
+
+function positioning(how: Positioning): Handler {
+  return onFile('input', how === Positioning.at ? '02' : '0', (context) => {
+    const { scope, operation, file } = context;
+    const word = wordOf(operation.factor1[0] ?? reject('missingOperand', 'a blank search argument'));
+    const ends = file.keys.length === 0 && word.endsWith('VAL') ? ['*LOVAL', '*HIVAL'] : ['*START', '*END'];
+    const end = operation.factor1[0].kind === 'special' ? [Positioning.start, Positioning.end][ends.indexOf(word)] : undefined;
+    const effects: Statement[] = [];
+    const argument = end === undefined ? argumentOf(context, effects) : ir.integer(0);
+    const [found, equal] = [ir.intrinsic('fileFound', ir.BOOLEAN, file.handle), ir.intrinsic('fileEqual', ir.BOOLEAN, file.handle)];
+    return [
+      ...effects,
+      ir.run('positionFile', file.handle, ir.integer(end ?? how), argument),
+      ir.assign(scope.flag('found'), found),
+      ...(how === Positioning.at ? [ir.assign(scope.flag('equal'), equal)] : []),
+      ...setIndicator(scope, operation.indicators[0], ir.not(found)),
+      ...setIndicator(scope, operation.indicators[2], equal),
+    ];
+  });
+}
+
+function fieldsNamed({ scope, format }: FileOperation, names: Expr[]): Statement[] {
+  if (!format) reject('badOperation', '%FIELDS', 'the file is program-described');
+  const chosen = names.map((name) => format.fields.find((field) => field.name === wordOf(name)) ?? (name.kind === 'member' ? notImplemented('%FIELDS with subfields') : reject('undefinedName', wordOf(name))));
+  return moveFields(scope, format, 'out', chosen);
+}
+
+function giveRecord(context: FileOperation): Statement[] {
+  const { scope, operation, format } = context;
+  const [source] = operation.result;
+  if (source?.kind === 'builtin' && source.name === '%FIELDS' && operation.opcode === 'UPDATE') return fieldsNamed(context, source.operands);
+  if (source) return copyRecord(context, referenceTo(scope, source), 'out');
+  if (!format) reject('badOperation', operation.opcode, 'a program-described file needs a data structure');
+  return [scope.shared(format, () => moveFields(scope, format, 'out'))];
+}
+
+export function addRecord(scope: Scope, file: FileSymbol, fill: Statement[]): Statement[] {
+  const number = file.keywords.first('RECNO');
+  const place = number && file.keys.length === 0 ? asCount(lowerValue(scope.global, number), 'RNX1299') : ir.constant(undefined);
+  return keepingRecord(scope, file, [...fill, ir.run('writeRecord', file.handle, place)]);
+}
+
+function lowerWrite(context: FileOperation): Statement[] {
+  const { scope, file, format, operation } = context;
+  const fill = giveRecord(context);
+  const written = file.device === 'printer' ? [...fill, ...printFormat(scope, file, format)] : addRecord(scope, file, fill);
+  return [...written, ...setIndicator(scope, operation.indicators[2], ir.FALSE)];
+}
+
+function lowerDelete(context: FileOperation): Statement[] {
+  const { scope, operation, file } = context;
+  if (operation.factor1.length === 0) return [ir.run('deleteRecord', file.handle, ir.constant(undefined))];
+  const effects: Statement[] = [];
+  const found = scope.once(ir.intrinsic('deleteRecord', ir.BOOLEAN, file.handle, argumentOf(context, effects)), effects);
+  return [...effects, ir.assign(scope.flag('found'), found), ...setIndicator(scope, operation.indicators[0], ir.not(found))];
+}
+
+export function fileHandlers(): Handlers {
+  const close = onFile(undefined, '', ({ file }) => [ir.run('closeFile', file.handle)]);
+  const unlock = onFile('update', '', ({ file }) => [ir.run('unlockRecord', file.handle)]);
+  return {
+    READ: reading(Reading.next),
+    READP: reading(Reading.previous),
+    READE: reading(Reading.nextEqual),
+    READPE: reading(Reading.previousEqual),
+    CHAIN: reading(Reading.random),
+    SETLL: positioning(Positioning.at),
+    SETGT: positioning(Positioning.after),
+    WRITE: onFile('output', '2', lowerWrite),
+    UPDATE: onFile('update', '', (context) => [...giveRecord(context), ir.run('updateRecord', context.file.handle)]),
+    DELETE: onFile('delete', '0', lowerDelete),
+    OPEN: onFile(undefined, '', ({ scope, file }) => openFile(scope, file, false)),
+    FEOD: onFile(undefined, '', ({ file }) => [ir.run('forceEndOfData', file.handle)]),
+    CLOSE: {
+      ...close,
+      lower: (scope, operation) =>
+        isSpecial(operation.factor2[0], '*ALL') ? scope.global.files.map(({ handle }) => ir.run('closeFile', handle)) : close.lower(scope, operation),
+    },
+    UNLOCK: {
+      errors: [STATUS_RANGES.dataArea[0], STATUS_RANGES.file[1]],
+      lower(scope: Scope, operation: Operation): Statement[] {
+        const [name] = operation.factor2;
+        const file = name?.kind === 'name' ? scope.find(name.name) : undefined;
+        return file?.kind === 'file' ? unlock.lower(scope, operation) : unlockDataAreas(scope, name);
+      },
+    },
+    EXCEPT: { lower: (scope, { factor2 }) => lowerExcept(scope, wordOf(factor2[0])) },
+  };
+}

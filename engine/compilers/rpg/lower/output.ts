@@ -1,0 +1,137 @@
+// The record lines of output specifications, and page overflow.
+
+import { Printed } from '../../../runtime/rpg/printer.ts';
+import * as ir from '../../backend/build.ts';
+import type { Expression, Statement, Temporary } from '../../backend/ir.ts';
+import type { OutputRecord } from '../ast.ts';
+import { wordOf } from '../check/keywords.ts';
+import type { FileSymbol, FormatSymbol } from '../check/model.ts';
+import type { Scope } from '../check/scope.ts';
+import { attempt, notImplemented, reject } from '../problems.ts';
+import { indicatorArray, isOn, setFlag, setIndicator } from './indicators.ts';
+import { initialize } from './initialization.ts';
+import { addRecord } from './operations/files.ts';
+import { placeFields } from './output-fields.ts';
+import { defaultRecord, fieldReference, moveFields, recordOf } from './records.ts';
+import { addressOf, fileOf, fileOrFormat, referenceTo, targetOf } from './references.ts';
+import { conditioned, mark } from './statements.ts';
+
+/** OA to OG or OV, if the file has one: only these take part in the cycle's overflow logic. */
+function cycleIndicator({ keywords }: FileSymbol): string | undefined {
+  return /^\*IN(O[A-GV])$/.exec(keywords.words('OFLIND')[0] ?? '')?.[1];
+}
+
+const overflowFlags = new WeakMap<FileSymbol, Temporary>();
+
+/** Whether the overflow lines have been printed since the indicator came on. */
+function overflowDone({ global }: Scope, file: FileSymbol): Temporary {
+  const flag = overflowFlags.get(file) ?? global.lasting(ir.BOOLEAN);
+  overflowFlags.set(file, flag);
+  return flag;
+}
+
+function afterPrinting(scope: Scope, file: FileSymbol, printed: Expression, newPageEndsOverflow: boolean): Statement[] {
+  const indicator = file.keywords.first('OFLIND');
+  if (!indicator) return [ir.evaluate(printed)];
+  const effects: Statement[] = [];
+  const outcome = scope.once(printed, effects);
+  const set = (on: Expression): Statement => setFlag(targetOf(scope.global, indicator), on);
+  const is = (wanted: Printed): Expression => ir.compare('eq', outcome, ir.integer(wanted));
+  const ended = newPageEndsOverflow && cycleIndicator(file) ? [ir.when(is(Printed.onNewPage), [set(ir.FALSE)])] : [];
+  return [...effects, ir.when(is(Printed.overflow), [set(ir.TRUE), ir.assign(overflowDone(scope, file), ir.FALSE)], ended)];
+}
+
+/** Prints the record area: as a format of an externally described file, or else as one single-spaced line. */
+export function printFormat(scope: Scope, file: FileSymbol, format: FormatSymbol | undefined): Statement[] {
+  const structure = file.keywords.first('INDDS');
+  const indicators = addressOf(structure ? referenceTo(scope.global, structure) : indicatorArray(scope));
+  const printed = format
+    ? ir.intrinsic('printRecord', ir.COUNT, file.handle, ir.constant(format.format.name), indicators)
+    : ir.intrinsic('printLine', ir.COUNT, file.handle, ir.constant({ spaceAfter: 1 }));
+  return afterPrinting(scope, file, printed, false);
+}
+
+/** Of an externally described record, only the fields that are listed are written. */
+function listedFields(scope: Scope, format: FormatSymbol, { fields }: OutputRecord): Statement[] {
+  return fields.flatMap((line) => {
+    const lower = (): Statement[] => {
+      const word = wordOf(line.name);
+      const chosen = format.fields.filter(({ name }) => word === '*ALL' || name === word);
+      if (chosen.length === 0) reject('undefinedName', word);
+      const cleared = line.blankAfter ? chosen.flatMap((field) => initialize(scope, fieldReference(scope, field), 'default')) : [];
+      return conditioned(scope, line, [...moveFields(scope, format, 'out', chosen), ...cleared]);
+    };
+    return attempt(scope.unit.diagnostics, line.at, lower) ?? [];
+  });
+}
+
+function targetOfRecord({ global }: Scope, { name }: OutputRecord): FileSymbol | FormatSymbol {
+  return fileOrFormat(global, { kind: 'name', name });
+}
+
+function writeRecord(scope: Scope, record: OutputRecord): Statement[] {
+  const symbol = targetOfRecord(scope, record);
+  const file = fileOf(symbol);
+  const format = symbol.kind === 'format' ? symbol : undefined;
+  const { action, spacing, alternatives } = record;
+  if (!format && file.formats.length > 0) reject('badOperand', 'a record format', `the file ${file.name}`);
+  if (action === 'R') notImplemented('Releasing a device');
+  const fields = format ? listedFields(scope, format, record) : placeFields(scope, file, record.fields);
+  const fresh = [...(format ? defaultRecord(scope, format) : initialize(scope, recordOf(scope, file), 'default')), ...fields];
+  if (file.device === 'printer') {
+    if (format) return [...fresh, ...printFormat(scope, file, format)];
+    const movement = Object.values(spacing).every((entry) => entry === undefined) ? { spaceAfter: 1 } : spacing;
+    const usesOverflow = alternatives.some((conditions) => conditions.includes(cycleIndicator(file) ?? ''));
+    const printed = ir.intrinsic('printLine', ir.COUNT, file.handle, ir.constant(movement));
+    return [...fresh, ...afterPrinting(scope, file, printed, !usesOverflow && Boolean(spacing.skipBefore ?? spacing.skipAfter))];
+  }
+  const usage = action === 'DEL' ? 'delete' : action === 'ADD' || !file.usage.update ? 'output' : 'update';
+  if (!file.usage[usage]) reject('badOperation', 'The output line', `the file ${file.name} is not open for ${usage}`);
+  if (usage === 'output') return addRecord(scope, file, fresh);
+  return usage === 'update' ? [...fields, ir.run('updateRecord', file.handle)] : [ir.run('deleteRecord', file.handle, ir.constant(undefined))];
+}
+
+type Time = 'normal' | 'overflow';
+
+function lowerRecord(scope: Scope, record: OutputRecord, time: Time): Statement[] {
+  const file = fileOf(targetOfRecord(scope, record));
+  const indicator = cycleIndicator(file) ?? '';
+  // A heading, detail or total line that depends on the overflow indicator is printed only at overflow time.
+  const applies = (conditions: string[]): boolean => record.type === 'E' || conditions.includes(indicator) === (time === 'overflow');
+  const tests = record.alternatives.filter(applies).map((conditions) => conditions.map((condition) => isOn(scope, condition)).reduce(ir.and, ir.TRUE));
+  if (tests.length === 0) return [];
+  const fetch = record.action === 'F' && time === 'normal' ? overflowOutput(scope, file) : [];
+  return [ir.when(tests.reduce(ir.or), [...fetch, scope.shared(record, () => [mark(record), ...writeRecord(scope, record)])])];
+}
+
+function lowerRecords(scope: Scope, chosen: (record: OutputRecord) => boolean, time: Time): Statement[] {
+  const { program, diagnostics } = scope.unit;
+  return program.outputs.filter(chosen).flatMap((record) => attempt(diagnostics, record.at, () => lowerRecord(scope, record, time)) ?? []);
+}
+
+/** `types` holds H and D for detail time, or T for total time. */
+export function cycleOutput(scope: Scope, types: string): Statement[] {
+  return lowerRecords(scope, ({ type }) => types.includes(type), 'normal');
+}
+
+export function overflowOutput(scope: Scope, file: FileSymbol): Statement[] {
+  const indicator = cycleIndicator(file);
+  if (!indicator) return [];
+  const done = overflowDone(scope, file);
+  const lines = ['T', 'HD'].flatMap((types) => lowerRecords(scope, ({ type, name }) => name === file.name && types.includes(type), 'overflow'));
+  return [ir.when(ir.and(isOn(scope, indicator), ir.not(ir.temporary(done))), [...lines, ir.assign(done, ir.TRUE)])];
+}
+
+/** After detail output, an overflow indicator whose lines have been printed goes off. */
+export function endOverflow(scope: Scope, file: FileSymbol): Statement[] {
+  const indicator = cycleIndicator(file);
+  if (!indicator) return [];
+  const done = overflowDone(scope, file);
+  return [ir.when(ir.temporary(done), [...setIndicator(scope, indicator, ir.FALSE), ir.assign(done, ir.FALSE)])];
+}
+
+export function lowerExcept(scope: Scope, name: string): Statement[] {
+  const isNamed = ({ type, exceptName }: OutputRecord): boolean => type === 'E' && exceptName === name;
+  if (!scope.unit.program.outputs.some(isNamed)) reject('undefinedName', name || 'of an unnamed EXCEPT line');
+  return lowerRecords(scope, isNamed, 'normal');
+}

@@ -1,0 +1,56 @@
+// IN, OUT and UNLOCK.
+
+import { createDataArea, type DataArea, findDataArea, lockDataArea, readDataArea, unlockDataArea, writeDataArea } from '../../system/data-areas.ts';
+import type { Steps } from '../../system/steps.ts';
+import { byteLength, type DecimalType, type StringType } from '../../values/data-type.ts';
+import { BLANK_BYTE, type ByteString } from '../../values/ebcdic.ts';
+import { Fault } from '../../values/fault.ts';
+import { checkedBytes, type Pointer } from '../../values/storage.ts';
+import { qualifiedName, type RpgProgram } from './program.ts';
+
+type Layout = StringType | DecimalType;
+
+/** The local data area may be read in part; any other must have exactly the field's type and length. */
+function fits({ type, object }: DataArea, layout: Layout): boolean {
+  if (type.kind !== layout.kind) return false;
+  if ('digits' in type && 'digits' in layout) return type.digits === layout.digits && type.scale === layout.scale;
+  return object ? byteLength(type) === byteLength(layout) : byteLength(type) >= byteLength(layout);
+}
+
+function areaNamed({ job }: RpgProgram, stored: ByteString, layout: Layout, create: boolean): DataArea {
+  const { name, library } = qualifiedName(stored);
+  let area = findDataArea(job, name, library);
+  if (!area && create) {
+    createDataArea(job, { library: 'QTEMP', name }, { type: layout, logical: false }, Buffer.alloc(byteLength(layout), BLANK_BYTE));
+    area = findDataArea(job, name, 'QTEMP');
+  }
+  if (!area) throw new Fault('RNX0401', name);
+  if (!fits(area, layout)) throw new Fault('RNX0411', name);
+  return area;
+}
+
+/** With `create`, a missing data area is made in QTEMP, as for a data-area data structure. */
+export function* readArea(program: RpgProgram, stored: ByteString, field: Pointer, layout: Layout, lock: boolean, create: boolean): Steps {
+  const { job, lockedAreas } = program;
+  const area = areaNamed(program, stored, layout, create);
+  if (lock && !lockedAreas.has(stored)) {
+    if (!(yield* lockDataArea(job, area))) throw new Fault('RNX0431', area.name);
+    lockedAreas.set(stored, area);
+  }
+  const length = byteLength(layout);
+  readDataArea(job, area).copy(checkedBytes(field, 0, length), field.offset, 0, length);
+}
+
+export function writeArea(program: RpgProgram, stored: ByteString, field: Pointer, layout: Layout, keepLock: boolean): void {
+  const area = areaNamed(program, stored, layout, false);
+  if (area.object && !program.lockedAreas.has(stored)) throw new Fault('RNX0412', area.name);
+  const length = byteLength(layout);
+  writeDataArea(program.job, area, checkedBytes(field, 0, length).subarray(field.offset, field.offset + length));
+  if (!keepLock) unlockArea(program, stored);
+}
+
+export function unlockArea({ job, lockedAreas }: RpgProgram, stored: ByteString): void {
+  const area = lockedAreas.get(stored);
+  if (area) unlockDataArea(job, area);
+  lockedAreas.delete(stored);
+}

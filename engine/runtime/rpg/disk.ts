@@ -1,0 +1,153 @@
+// RPG's operations on a database file: the record store's outcomes as flags, status codes and waits.
+
+import { Outcome, type RecordCursor } from '../../store/cursor.ts';
+import type { Steps } from '../../system/steps.ts';
+import { duplicateKey, lockFailure, type OpenDatabaseFile, waitForRecord } from '../files/database-file.ts';
+import { FileStatus, type RpgFile } from './file.ts';
+
+export const Reading = { next: 0, previous: 1, nextEqual: 2, previousEqual: 3, random: 4 } as const;
+export type Reading = (typeof Reading)[keyof typeof Reading];
+
+export const Positioning = { at: 0, after: 1, start: 2, end: 3 } as const;
+export type Positioning = (typeof Positioning)[keyof typeof Positioning];
+
+/** As the file information data structure spells them. */
+const READ_OPCODES = ['READ', 'READP', 'READE', 'REDPE', 'CHAIN'];
+
+function opened(file: RpgFile, opcode: string): OpenDatabaseFile {
+  if (!file.disk) throw file.fail(opcode, FileStatus.closed);
+  return file.disk;
+}
+
+function logged(file: RpgFile, opcode: string, status: number, [id, values]: [string, (string | number)[]]): never {
+  throw file.fail(opcode, status, file.program.job.send(id, 'ESCAPE', values));
+}
+
+/** Waits for the record that another job holds, and tries again each time that it is freed. */
+function* retry(file: RpgFile, opcode: string, attempt: () => boolean | undefined): Steps<boolean> {
+  for (;;) {
+    const disk = opened(file, opcode);
+    if (!(yield* waitForRecord(file.program.job, disk))) logged(file, opcode, FileStatus.locked, lockFailure(disk));
+    const result = attempt();
+    if (result !== undefined) return result;
+  }
+}
+
+function read(cursor: RecordCursor, keyed: boolean, how: Reading, argument: number, lock: boolean): Outcome {
+  switch (how) {
+    case Reading.next:
+      return cursor.readNext(lock);
+    case Reading.previous:
+      return cursor.readPrevious(lock);
+    case Reading.nextEqual:
+      return cursor.readNextEqual(argument, lock);
+    case Reading.previousEqual:
+      return cursor.readPreviousEqual(argument, lock);
+    default:
+      return keyed ? cursor.readByKey(argument, lock) : cursor.readByRrn(argument, lock);
+  }
+}
+
+/** Whether a record was read; undefined if it is locked. */
+function tryRead(file: RpgFile, how: Reading, argument: number, lock: boolean): boolean | undefined {
+  const opcode = READ_OPCODES[how];
+  const { cursor, name, library, member } = opened(file, opcode);
+  let outcome: Outcome;
+  try {
+    outcome = read(cursor, file.declaration.keyed, how, argument, lock);
+  } catch (thrown) {
+    throw file.failWith(opcode, FileStatus.other, thrown);
+  }
+  if (outcome === Outcome.locked) return undefined;
+  const found = outcome === Outcome.done;
+  if (found && file.declaration.refusesNulls && cursor.hasNulls) logged(file, opcode, FileStatus.other, ['CPF5029', ['', name, library, member]]);
+  if (how === Reading.random) file.found = found;
+  if (found || how !== Reading.random) file.atEnd = !found;
+  file.finish(opcode, found ? 0 : how === Reading.random ? FileStatus.notFound : FileStatus.endOfFile);
+  return found;
+}
+
+/** `argument` is the number of key fields in the key area or, for a file with no key, a record number. */
+export function readRecord(file: RpgFile, how: Reading, argument: number, lock: boolean): boolean | Steps<boolean> {
+  return tryRead(file, how, argument, lock) ?? retryRead(file, how, argument, lock);
+}
+
+/** Apart from `readRecord`, because V8 makes a closure's variables on every call of the function that holds it. */
+function retryRead(file: RpgFile, how: Reading, argument: number, lock: boolean): Steps<boolean> {
+  return retry(file, READ_OPCODES[how], () => tryRead(file, how, argument, lock));
+}
+
+function position(cursor: RecordCursor, keyed: boolean, how: Positioning, argument: number): Outcome {
+  if (how === Positioning.start) return cursor.positionAtStart();
+  if (how === Positioning.end) return cursor.positionAtEnd();
+  if (!keyed) return cursor.positionAtRrn(how === Positioning.at ? argument : argument + 1);
+  return how === Positioning.at ? cursor.positionAt(argument) : cursor.positionAfter(argument);
+}
+
+export function positionFile(file: RpgFile, how: Positioning, argument: number): void {
+  const opcode = how === Positioning.after ? 'SETGT' : 'SETLL';
+  const outcome = position(opened(file, opcode).cursor, file.declaration.keyed, how, argument);
+  file.found = outcome !== Outcome.missing && how !== Positioning.end;
+  if (how !== Positioning.after) file.equal = outcome === Outcome.equal;
+  if (file.found) file.atEnd = false;
+  file.finish(opcode, file.found ? 0 : FileStatus.notFound);
+}
+
+function finishChange(file: RpgFile, opcode: string, disk: OpenDatabaseFile, outcome: Outcome): void {
+  if (outcome === Outcome.duplicate) logged(file, opcode, FileStatus.duplicate, duplicateKey(disk));
+  if (outcome === Outcome.notPositioned) throw file.fail(opcode, FileStatus.noPriorRead);
+  if (outcome !== Outcome.done) throw file.fail(opcode, FileStatus.other);
+  file.finish(opcode, 0);
+}
+
+function change(file: RpgFile, opcode: 'WRITE' | 'UPDAT', rrn: number | undefined): void {
+  const disk = opened(file, opcode);
+  const { cursor } = disk;
+  let outcome: Outcome;
+  try {
+    outcome = opcode === 'UPDAT' ? cursor.update() : rrn === undefined ? cursor.write() : cursor.writeAt(rrn);
+  } catch (thrown) {
+    throw file.failWith(opcode, FileStatus.other, thrown);
+  }
+  finishChange(file, opcode, disk, outcome);
+}
+
+/** With a record number, the record takes the place of a deleted one. */
+export function writeRecord(file: RpgFile, rrn: number | undefined): void {
+  change(file, 'WRITE', rrn);
+}
+
+export function updateRecord(file: RpgFile): void {
+  change(file, 'UPDAT', undefined);
+}
+
+function tryDelete(file: RpgFile, argument: number | undefined): boolean | undefined {
+  const disk = opened(file, 'DELET');
+  const { cursor } = disk;
+  const outcome = argument === undefined ? cursor.delete() : file.declaration.keyed ? cursor.deleteByKey(argument) : cursor.deleteByRrn(argument);
+  if (outcome === Outcome.locked) return undefined;
+  if (argument !== undefined) file.found = outcome === Outcome.done;
+  if (outcome === Outcome.missing) file.finish('DELET', FileStatus.notFound);
+  else finishChange(file, 'DELET', disk, outcome);
+  return outcome === Outcome.done;
+}
+
+/** With no search argument, deletes the record that was read for update. */
+export function deleteRecord(file: RpgFile, argument: number | undefined): boolean | Steps<boolean> {
+  return tryDelete(file, argument) ?? retry(file, 'DELET', () => tryDelete(file, argument));
+}
+
+export function unlockRecord(file: RpgFile): void {
+  opened(file, 'UNLCK').cursor.unlock();
+  file.finish('UNLCK', 0);
+}
+
+/** Every change is already visible to other jobs, so only the position is affected. */
+export function forceEndOfData(file: RpgFile): void {
+  if (!file.printer) opened(file, 'FEOD').cursor.positionAtEnd();
+  file.finish('FEOD', 0);
+}
+
+export function recordNumber(file: RpgFile): number {
+  return file.disk?.cursor.rrn ?? 0;
+}

@@ -1,0 +1,79 @@
+// The file information data structure.
+
+import type { Pointer } from '../../values/storage.ts';
+import { FeedbackArea, statementNumber } from './feedback-area.ts';
+import type { RpgFile } from './file.ts';
+
+const COMMON = [
+  [1, 21],
+  [30, 52],
+  [81, 102],
+  [125, 126],
+  [243, 250],
+  [261, 270],
+] as const;
+
+/** The positions that hold true values. The compiler refuses a program that reads any other. */
+export const FILE_FEEDBACK_FILLED = {
+  disk: [...COMMON, [129, 138], [156, 159], [397, 400]],
+  printer: [...COMMON, [152, 155], [188, 189], [367, 372]],
+} as const;
+
+export class FileFeedback extends FeedbackArea {
+  private reads = 0;
+  private writes = 0;
+
+  constructor(
+    private readonly file: RpgFile,
+    pointer: Pointer,
+    size: number,
+  ) {
+    super(pointer, size);
+  }
+
+  reset(): void {
+    this.text(1, 8, this.file.declaration.name);
+    this.text(9, 10, '00');
+    this.zoned(11, 15, 0);
+  }
+
+  noteOpen(): void {
+    const { disk, printer, declaration } = this.file;
+    this.reads = this.writes = 0;
+    this.text(81, 82, disk ? 'DB' : 'SP');
+    this.text(83, 92, (disk ?? printer)?.name ?? '');
+    this.text(93, 102, (disk ?? printer)?.library ?? '');
+    this.binary(125, 126, declaration.recordLength);
+    if (disk) {
+      this.text(129, 138, disk.member);
+      this.binary(156, 159, disk.recordCount());
+    } else if (printer) {
+      this.binary(152, 153, printer.settings.pageLength);
+      this.binary(154, 155, printer.settings.pageWidth);
+      this.binary(188, 189, printer.settings.overflowLine);
+    }
+  }
+
+  noteOperation(opcode: string, format = this.file.declaration.formatName): void {
+    const { disk, printer, atEnd, status } = this.file;
+    if (status === 0 && opcode === 'WRITE') this.writes++;
+    else if (status === 0 && /^(READ|REDPE|CHAIN)/.test(opcode)) this.reads++;
+    this.text(9, 10, `${disk || printer ? 1 : 0}${atEnd ? 1 : 0}`);
+    this.zoned(11, 15, status);
+    this.text(16, 20, opcode);
+    this.text(38, 45, format);
+    this.binary(243, 246, this.writes);
+    this.binary(247, 250, this.reads);
+    this.text(261, 270, format);
+    if (disk) this.binary(397, 400, disk.cursor.rrn);
+    else if (printer) {
+      this.binary(367, 368, printer.line);
+      this.binary(369, 372, printer.page);
+    }
+  }
+
+  noteError(messageId: string, line: number): void {
+    this.text(30, 37, statementNumber(line));
+    this.text(46, 52, messageId);
+  }
+}

@@ -1,0 +1,164 @@
+// A file as an RPG program holds it: whether it is open, the outcome of its last operation, and its errors.
+
+import type { Area } from '../../store/cursor.ts';
+import type { Escape, Message } from '../../system/messages.ts';
+import { type ByteString, fromEbcdic } from '../../values/ebcdic.ts';
+import type { Pointer } from '../../values/storage.ts';
+import { type OpenDatabaseFile, openDatabaseFile } from '../files/database-file.ts';
+import { openPrinterFile, type PrinterFile } from '../files/printer-file.ts';
+import { FileFeedback } from './file-feedback.ts';
+import { qualifiedName, type RpgProgram, statusMessageId } from './program.ts';
+
+export interface FileDeclaration {
+  name: string;
+  device: 'disk' | 'printer';
+  input: boolean;
+  update: boolean;
+  delete: boolean;
+  output: boolean;
+  keyed: boolean;
+  recordLength: number;
+  formatName: string;
+  /** Absent for a program-described file. */
+  levelIds?: Record<string, string>;
+  /** ALWNULL(*NO): a record with a null field cannot be read. */
+  refusesNulls: boolean;
+  /** It has an overflow indicator. Otherwise a new page starts by itself. */
+  handlesOverflow: boolean;
+  pageLength?: number;
+  overflowLine?: number;
+  feedbackSize: number;
+}
+
+export const FileStatus = {
+  endOfFile: 11,
+  notFound: 12,
+  unidentified: 1011,
+  duplicate: 1021,
+  closed: 1211,
+  alreadyOpen: 1215,
+  implicitOpen: 1216,
+  explicitOpen: 1217,
+  locked: 1218,
+  noPriorRead: 1221,
+  other: 1299,
+} as const;
+
+export function areaOf({ space, offset }: Pointer): Area {
+  return { bytes: space.bytes, offset };
+}
+
+export class RpgFile {
+  disk: OpenDatabaseFile | undefined = undefined;
+  printer: PrinterFile | undefined = undefined;
+  status = 0;
+  atEnd = false;
+  found = false;
+  equal = false;
+  /** The page on which overflow was last reached. */
+  overflowPage = 0;
+  readonly feedback: FileFeedback | undefined;
+
+  constructor(
+    readonly program: RpgProgram,
+    readonly declaration: FileDeclaration,
+    readonly areas: { record: Area; key: Area; nulls?: Area },
+    feedback: Pointer | null,
+  ) {
+    this.feedback = feedback ? new FileFeedback(this, feedback, declaration.feedbackSize) : undefined;
+  }
+
+  /** Records the end of an operation that raised no error. */
+  finish(opcode: string, status: number): void {
+    // Bare %STATUS follows a file only when the file's status changes.
+    if (status !== this.status) this.program.status = status;
+    this.status = status;
+    this.feedback?.noteOperation(opcode);
+  }
+
+  /** Gives the escape to throw. `cause` is the system's own message, if there is one. */
+  fail(opcode: string, status: number, cause?: Message): Escape {
+    const { program, feedback, declaration } = this;
+    const id = statusMessageId('RNX', status);
+    this.status = status;
+    program.failedFile = this;
+    program.cause = cause;
+    feedback?.noteOperation(opcode);
+    feedback?.noteError(cause?.id ?? id, program.job.frame.statement);
+    return program.job.escape(id, [declaration.name]);
+  }
+
+  /** The same for whatever the system threw. */
+  failWith(opcode: string, status: number, thrown: unknown): Escape {
+    const { job } = this.program;
+    return this.fail(opcode, status, job.receive(thrown, job.frame).message);
+  }
+
+  close(): void {
+    this.disk?.cursor.close();
+    this.printer?.close();
+    this.disk = this.printer = undefined;
+  }
+}
+
+export function newFile(
+  program: RpgProgram,
+  declaration: FileDeclaration,
+  record: Pointer,
+  key: Pointer,
+  nulls: Pointer | null,
+  feedback: Pointer | null,
+): RpgFile {
+  const areas = { record: areaOf(record), key: areaOf(key), nulls: nulls ? areaOf(nulls) : undefined };
+  const file = new RpgFile(program, declaration, areas, feedback);
+  program.files.push(file);
+  return file;
+}
+
+/** An empty `name` or `member` leaves the default. */
+export function openFile(file: RpgFile, name: ByteString, member: ByteString, implicit: boolean): void {
+  const { program, declaration, areas } = file;
+  if (file.disk || file.printer) throw file.fail('OPEN', FileStatus.alreadyOpen);
+  const request = { ...declaration, ...(name && qualifiedName(name)) };
+  try {
+    if (declaration.device === 'printer') {
+      const { pageLength, overflowLine } = declaration;
+      const settings = { ...(pageLength && { pageLength }), ...(overflowLine && { overflowLine }) };
+      file.printer = openPrinterFile(program.job, { ...request, settings });
+    } else {
+      const { recordLength } = declaration;
+      file.disk = openDatabaseFile(program.job, { ...request, member: fromEbcdic(member).trim() || undefined, areas: { ...areas, recordLength } });
+    }
+  } catch (thrown) {
+    throw file.failWith('OPEN', implicit ? FileStatus.implicitOpen : FileStatus.explicitOpen, thrown);
+  }
+  file.atEnd = false;
+  file.overflowPage = 0;
+  file.feedback?.noteOpen();
+  file.finish('OPEN', 0);
+}
+
+export function closeFile(file: RpgFile): void {
+  file.close();
+  file.finish('CLOSE', 0);
+}
+
+export function unidentifiedRecord(file: RpgFile): never {
+  throw file.fail('READ', FileStatus.unidentified);
+}
+
+export function fileIsOpen(file: RpgFile): boolean {
+  return file.disk !== undefined || file.printer !== undefined;
+}
+
+export function fileAtEnd(file: RpgFile): boolean {
+  return file.atEnd;
+}
+
+export function fileFound(file: RpgFile): boolean {
+  return file.found;
+}
+
+export function fileEqual(file: RpgFile): boolean {
+  return file.equal;
+}

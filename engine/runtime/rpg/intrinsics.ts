@@ -1,0 +1,39 @@
+// What compiled RPG calls.
+
+import * as heap from '../heap.ts';
+import * as arrays from './arrays.ts';
+import * as bits from './bits.ts';
+import * as dataAreas from './data-areas.ts';
+import * as disk from './disk.ts';
+import * as display from './display.ts';
+import * as file from './file.ts';
+import * as numbers from './numbers.ts';
+import * as printer from './printer.ts';
+import * as program from './program.ts';
+import * as strings from './strings.ts';
+import * as temporal from './temporal.ts';
+
+export const RPG_IMMEDIATE = {
+  ...arrays,
+  ...bits,
+  ...dataAreas,
+  ...disk,
+  ...display,
+  ...file,
+  ...heap,
+  ...numbers,
+  ...printer,
+  ...program,
+  ...strings,
+  ...temporal,
+};
+
+export const RPG_WAITING = {
+  callNamed: program.callNamed,
+  deleteRecord: disk.deleteRecord,
+  displayPrompt: display.displayPrompt,
+  haltProgram: program.haltProgram,
+  handleByDefault: program.handleByDefault,
+  readArea: dataAreas.readArea,
+  readRecord: disk.readRecord,
+};
