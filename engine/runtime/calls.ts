@@ -35,10 +35,14 @@ export function* invokeProgram(job: Job, program: Program, parameters: Arguments
     byProgram.set(program, activation);
   }
   const caller = job.frame;
-  job.frame = new Frame(caller, program.library, program.name, '');
+  const frame = new Frame(caller, program.library, program.name, '');
+  job.frame = frame;
   activation.calls++;
   try {
     yield* activation.entry(parameters);
+  } catch (thrown) {
+    frame.onCancel?.();
+    throw thrown;
   } finally {
     activation.calls--;
   }

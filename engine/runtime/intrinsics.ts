@@ -5,8 +5,10 @@ import { decimalToFloat, floatToDecimal, toShortFloat } from '../values/floats.t
 import { fitText, trimText } from '../values/text.ts';
 import { callProgram } from './calls.ts';
 import { offsetPointer, pointerDistance } from './pointers.ts';
+import { RPG_IMMEDIATE, RPG_WAITING } from './rpg/intrinsics.ts';
 
 const IMMEDIATE = {
+  ...RPG_IMMEDIATE,
   absolute,
   decimalToFloat,
   fitText,
@@ -19,6 +21,7 @@ const IMMEDIATE = {
 
 /** Each returns either Steps for the job to run or, when it need not wait, a result that is not an object. */
 const WAITING = {
+  ...RPG_WAITING,
   callProgram,
 };
 

@@ -13,6 +13,8 @@ export class Frame {
   messages: Message[] | undefined = undefined;
   /** The command that it is running, which is then the sender of messages. */
   command: string | undefined = undefined;
+  /** Tidies up if the program ends in any way but by returning. */
+  onCancel: (() => void) | undefined = undefined;
 
   constructor(
     readonly caller: Frame | undefined,

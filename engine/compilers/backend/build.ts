@@ -135,8 +135,11 @@ export function slice(
 
 /** The type of a value that is of one or the other. Decimals must have one scale. */
 export function eitherType(first: ValueType, second: ValueType): ValueType {
-  if (first.kind === 'decimal' && second.kind === 'decimal') return { ...first, bound: Math.max(first.bound, second.bound) };
-  return first.kind === 'text' && second.kind === 'text' && first.length !== second.length ? { ...first, length: undefined } : first;
+  if (first.kind === 'decimal' && second.kind === 'decimal')
+    return { ...first, bound: Math.max(first.bound, second.bound) };
+  return first.kind === 'text' && second.kind === 'text' && first.length !== second.length
+    ? { ...first, length: undefined }
+    : first;
 }
 
 export function choose(condition: Expression, first: Expression, second: Expression): Expression {

@@ -21,10 +21,22 @@ import { scalarOf } from './lower/values.ts';
 import { parseProgram } from './parse/parse.ts';
 import { attempt, PROBLEMS, reject } from './problems.ts';
 
-function newScope(name: string, program: Program, inputs: Pick<Unit, 'control' | 'options' | 'environment' | 'diagnostics'>): Scope {
+function newScope(
+  name: string,
+  program: Program,
+  inputs: Pick<Unit, 'control' | 'options' | 'environment' | 'diagnostics'>,
+): Scope {
   const state = { type: ir.OPAQUE };
   const fresh = inputs.control.newActivationGroup;
-  const module: Module = { variables: [], temporaries: [state], entry: ir.routine(''), procedures: [], parameters: [], calls: [], fresh };
+  const module: Module = {
+    variables: [],
+    temporaries: [state],
+    entry: ir.routine(''),
+    procedures: [],
+    parameters: [],
+    calls: [],
+    fresh,
+  };
   let returnPoint: Reference | undefined;
   const unit: Unit = {
     ...inputs,
@@ -53,7 +65,8 @@ function declareNames(global: Scope): void {
   const { unit } = global;
   declareSection(global, unit.program);
   for (const procedure of unit.program.procedures) {
-    if (unit.procedures.has(procedure.name)) unit.diagnostics.report(PROBLEMS.duplicateName, procedure.at, procedure.name);
+    if (unit.procedures.has(procedure.name))
+      unit.diagnostics.report(PROBLEMS.duplicateName, procedure.at, procedure.name);
     const routine = ir.routine(procedure.name);
     const local = { procedure, routine, scope: new Scope(unit, routine, global) };
     unit.procedures.set(procedure.name, local);
@@ -71,8 +84,15 @@ function describeParameter(name: string, { type, dimension }: Shape, optional: b
 
 function describeParameters(scope: Scope): ParameterDescription[] {
   // A program may count on %PARMS, so any parameter of an *ENTRY PLIST can be left out.
-  const listed = entryList(scope.unit.program.operations).map(({ result: [name] }) => describeParameter(wordOf(name), parameterField(scope, name), true));
-  return [...listed, ...scope.signature.parameters.map((parameter) => describeParameter(parameter.name, parameter, parameter.options.includes('*NOPASS')))];
+  const listed = entryList(scope.unit.program.operations).map(({ result: [name] }) =>
+    describeParameter(wordOf(name), parameterField(scope, name), true),
+  );
+  return [
+    ...listed,
+    ...scope.signature.parameters.map((parameter) =>
+      describeParameter(parameter.name, parameter, parameter.options.includes('*NOPASS')),
+    ),
+  ];
 }
 
 function lowerProgram(scope: Scope): void {
@@ -88,15 +108,24 @@ function lowerProgram(scope: Scope): void {
 
 function inLineOrder(start: Location, diagnostics: Diagnostics): ProgramCompilation['diagnostics'] {
   const rank = ({ member }: Location): number => (member === start.member ? 1 : 0);
-  return diagnostics.list.sort((first, second) => rank(first) - rank(second) || (rank(first) && first.line - second.line));
+  return diagnostics.list.sort(
+    (first, second) => rank(first) - rank(second) || (rank(first) && first.line - second.line),
+  );
 }
 
-export function compileRpg(source: SourceMember, environment: CompileEnvironment, options: CompileOptions): ProgramCompilation {
+export function compileRpg(
+  source: SourceMember,
+  environment: CompileEnvironment,
+  options: CompileOptions,
+): ProgramCompilation {
   const diagnostics = new Diagnostics();
   const start = { member: source.name, line: 1 };
   const program = parseProgram(source, environment, diagnostics, options.DEFINE ?? []);
   // With a copy member or a file missing, most further errors would only be echoes of that.
-  const isComplete = (): boolean => !diagnostics.list.some(({ missing, unsupported }) => missing || unsupported?.includes('WORKSTN') || unsupported?.includes('SQL'));
+  const isComplete = (): boolean =>
+    !diagnostics.list.some(
+      ({ missing, unsupported }) => missing || unsupported?.includes('WORKSTN') || unsupported?.includes('SQL'),
+    );
   const control = readControl(program.control, options, diagnostics, start);
   const scope = newScope(source.name, program, { control, options, environment, diagnostics });
   if (isComplete()) attempt(diagnostics, start, () => declareNames(scope));

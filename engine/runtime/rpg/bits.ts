@@ -8,7 +8,9 @@ type BitOperator = 'and' | 'or' | 'xor' | 'not';
 
 function combine(operator: BitOperator, values: bigint[]): bigint {
   if (operator === 'not') return ~values[0];
-  return values.reduce((left, right) => (operator === 'and' ? left & right : operator === 'or' ? left | right : left ^ right));
+  return values.reduce((left, right) =>
+    operator === 'and' ? left & right : operator === 'or' ? left | right : left ^ right,
+  );
 }
 
 export function combineBits(operator: BitOperator, values: Scaled[], { bytes, signed }: IntegerType): Scaled {

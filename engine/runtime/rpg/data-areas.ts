@@ -1,6 +1,14 @@
 // IN, OUT and UNLOCK.
 
-import { createDataArea, type DataArea, findDataArea, lockDataArea, readDataArea, unlockDataArea, writeDataArea } from '../../system/data-areas.ts';
+import {
+  createDataArea,
+  type DataArea,
+  findDataArea,
+  lockDataArea,
+  readDataArea,
+  unlockDataArea,
+  writeDataArea,
+} from '../../system/data-areas.ts';
 import type { Steps } from '../../system/steps.ts';
 import { byteLength, type DecimalType, type StringType } from '../../values/data-type.ts';
 import { BLANK_BYTE, type ByteString } from '../../values/ebcdic.ts';
@@ -21,7 +29,12 @@ function areaNamed({ job }: RpgProgram, stored: ByteString, layout: Layout, crea
   const { name, library } = qualifiedName(stored);
   let area = findDataArea(job, name, library);
   if (!area && create) {
-    createDataArea(job, { library: 'QTEMP', name }, { type: layout, logical: false }, Buffer.alloc(byteLength(layout), BLANK_BYTE));
+    createDataArea(
+      job,
+      { library: 'QTEMP', name },
+      { type: layout, logical: false },
+      Buffer.alloc(byteLength(layout), BLANK_BYTE),
+    );
     area = findDataArea(job, name, 'QTEMP');
   }
   if (!area) throw new Fault('RNX0401', name);
@@ -30,7 +43,14 @@ function areaNamed({ job }: RpgProgram, stored: ByteString, layout: Layout, crea
 }
 
 /** With `create`, a missing data area is made in QTEMP, as for a data-area data structure. */
-export function* readArea(program: RpgProgram, stored: ByteString, field: Pointer, layout: Layout, lock: boolean, create: boolean): Steps {
+export function* readArea(
+  program: RpgProgram,
+  stored: ByteString,
+  field: Pointer,
+  layout: Layout,
+  lock: boolean,
+  create: boolean,
+): Steps {
   const { job, lockedAreas } = program;
   const area = areaNamed(program, stored, layout, create);
   if (lock && !lockedAreas.has(stored)) {
@@ -41,7 +61,13 @@ export function* readArea(program: RpgProgram, stored: ByteString, field: Pointe
   readDataArea(job, area).copy(checkedBytes(field, 0, length), field.offset, 0, length);
 }
 
-export function writeArea(program: RpgProgram, stored: ByteString, field: Pointer, layout: Layout, keepLock: boolean): void {
+export function writeArea(
+  program: RpgProgram,
+  stored: ByteString,
+  field: Pointer,
+  layout: Layout,
+  keepLock: boolean,
+): void {
   const area = areaNamed(program, stored, layout, false);
   if (area.object && !program.lockedAreas.has(stored)) throw new Fault('RNX0412', area.name);
   const length = byteLength(layout);

@@ -60,7 +60,8 @@ function tryRead(file: RpgFile, how: Reading, argument: number, lock: boolean): 
   }
   if (outcome === Outcome.locked) return undefined;
   const found = outcome === Outcome.done;
-  if (found && file.declaration.refusesNulls && cursor.hasNulls) logged(file, opcode, FileStatus.other, ['CPF5029', ['', name, library, member]]);
+  if (found && file.declaration.refusesNulls && cursor.hasNulls)
+    logged(file, opcode, FileStatus.other, ['CPF5029', ['', name, library, member]]);
   if (how === Reading.random) file.found = found;
   if (found || how !== Reading.random) file.atEnd = !found;
   file.finish(opcode, found ? 0 : how === Reading.random ? FileStatus.notFound : FileStatus.endOfFile);
@@ -124,7 +125,12 @@ export function updateRecord(file: RpgFile): void {
 function tryDelete(file: RpgFile, argument: number | undefined): boolean | undefined {
   const disk = opened(file, 'DELET');
   const { cursor } = disk;
-  const outcome = argument === undefined ? cursor.delete() : file.declaration.keyed ? cursor.deleteByKey(argument) : cursor.deleteByRrn(argument);
+  const outcome =
+    argument === undefined
+      ? cursor.delete()
+      : file.declaration.keyed
+        ? cursor.deleteByKey(argument)
+        : cursor.deleteByRrn(argument);
   if (outcome === Outcome.locked) return undefined;
   if (argument !== undefined) file.found = outcome === Outcome.done;
   if (outcome === Outcome.missing) file.finish('DELET', FileStatus.notFound);

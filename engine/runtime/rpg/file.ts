@@ -127,7 +127,11 @@ export function openFile(file: RpgFile, name: ByteString, member: ByteString, im
       file.printer = openPrinterFile(program.job, { ...request, settings });
     } else {
       const { recordLength } = declaration;
-      file.disk = openDatabaseFile(program.job, { ...request, member: fromEbcdic(member).trim() || undefined, areas: { ...areas, recordLength } });
+      file.disk = openDatabaseFile(program.job, {
+        ...request,
+        member: fromEbcdic(member).trim() || undefined,
+        areas: { ...areas, recordLength },
+      });
     }
   } catch (thrown) {
     throw file.failWith('OPEN', implicit ? FileStatus.implicitOpen : FileStatus.explicitOpen, thrown);

@@ -2,7 +2,13 @@
 
 import { digitString, fromBig, parseDecimal, powerOfTen, rescale, type Scaled } from '../../values/decimal.ts';
 import { type ByteString, fromEbcdic, readBytes, toEbcdic } from '../../values/ebcdic.ts';
-import { compileEditCode, compileEditWord, type DecimalEdit, type EditCodeOptions, type Editor } from '../../values/editing.ts';
+import {
+  compileEditCode,
+  compileEditWord,
+  type DecimalEdit,
+  type EditCodeOptions,
+  type Editor,
+} from '../../values/editing.ts';
 import { Fault } from '../../values/fault.ts';
 import { checkedFloat } from '../../values/floats.ts';
 import { readPacked, readZoned, writePacked, writeZoned } from '../../values/numeric-bytes.ts';
@@ -18,8 +24,12 @@ export function decimalText(value: Scaled, scale: number, decimalEdit: DecimalEd
 }
 
 export function floatText(value: number, isShort: boolean): ByteString {
-  const [mantissa, exponent] = Math.abs(value).toExponential(isShort ? 7 : 15).split('e');
-  return toEbcdic(`${value < 0 ? '-' : '+'}${mantissa}E${exponent[0]}${exponent.slice(1).padStart(isShort ? 2 : 3, '0')}`);
+  const [mantissa, exponent] = Math.abs(value)
+    .toExponential(isShort ? 7 : 15)
+    .split('e');
+  return toEbcdic(
+    `${value < 0 ? '-' : '+'}${mantissa}E${exponent[0]}${exponent.slice(1).padStart(isShort ? 2 : 3, '0')}`,
+  );
 }
 
 /** Blanks may stand anywhere, the sign before or after, and the decimal point may be a comma. */
@@ -40,7 +50,10 @@ export function parseFloatText(text: ByteString, blankIsZero: boolean): number {
   return checkedFloat(Number(written));
 }
 
-type Editing = { digits: number; scale: number; currency: string } & ({ code: string; options: EditCodeOptions } | { word: string });
+type Editing = { digits: number; scale: number; currency: string } & (
+  | { code: string; options: EditCodeOptions }
+  | { word: string }
+);
 
 const editors = new WeakMap<Editing, Editor>();
 
@@ -49,7 +62,11 @@ export function editNumber(editing: Editing, value: Scaled): ByteString {
   let editor = editors.get(editing);
   if (!editor) {
     const { digits, scale, currency } = editing;
-    editor = ('word' in editing ? compileEditWord(editing.word, digits, { currency }) : compileEditCode(editing.code, digits, scale, editing.options)) as Editor;
+    editor = (
+      'word' in editing
+        ? compileEditWord(editing.word, digits, { currency })
+        : compileEditCode(editing.code, digits, scale, editing.options)
+    ) as Editor;
     editors.set(editing, editor);
   }
   return editor.edit(value);

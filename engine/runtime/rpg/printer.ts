@@ -23,7 +23,8 @@ function print(file: RpgFile, format: string, write: (printer: PrinterFile) => v
   }
   file.status = 0;
   file.feedback?.noteOperation('WRITE', format);
-  if (!printer.overflow || file.overflowPage === printer.page) return printer.page === page ? Printed.onSamePage : Printed.onNewPage;
+  if (!printer.overflow || file.overflowPage === printer.page)
+    return printer.page === page ? Printed.onSamePage : Printed.onNewPage;
   file.overflowPage = printer.page;
   return Printed.overflow;
 }
@@ -35,5 +36,7 @@ export function printRecord(file: RpgFile, format: string, indicators: Pointer):
 
 export function printLine(file: RpgFile, spacing: Spacing): Printed {
   const { bytes, offset } = file.areas.record;
-  return print(file, '', (printer) => printer.printLine(readBytes(bytes, offset, file.declaration.recordLength), spacing));
+  return print(file, '', (printer) =>
+    printer.printLine(readBytes(bytes, offset, file.declaration.recordLength), spacing),
+  );
 }

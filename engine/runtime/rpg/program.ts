@@ -12,8 +12,8 @@ import { Fault } from '../../values/fault.ts';
 import type { Arguments, Pointer } from '../../values/storage.ts';
 import { callProgram, onReclaim } from '../calls.ts';
 import type { RpgFile } from './file.ts';
-import { dateOf } from './temporal.ts';
 import { StatusStructure } from './status-structure.ts';
+import { dateOf } from './temporal.ts';
 
 const CALL_FAILED = 202;
 const CALLEE_MISSING = 211;
@@ -54,7 +54,7 @@ export class RpgProgram {
   frame: Frame | undefined = undefined;
   parameterCount = 0;
   structure: StatusStructure | undefined = undefined;
-  lastError: { escape: Escape; frame: Frame } | undefined = undefined;
+  lastError: { error: Escape; frame: Frame } | undefined = undefined;
   readonly files: RpgFile[] = [];
   readonly lockedAreas = new Map<string, DataArea>();
   readonly callees = new Map<ByteString, { name: string; library?: string }>();
@@ -138,19 +138,20 @@ export function raiseStatus(status: number): never {
 }
 
 function statusFor({ message, target }: Escape, frame: Frame): number {
-  if (target !== frame || message.from !== frame.program || message.id === 'RNX9001' || message.id === 'SFX2101') return CALL_FAILED;
+  if (target !== frame || message.from !== frame.program || message.id === 'RNX9001' || message.id === 'SFX2101')
+    return CALL_FAILED;
   return message.id.startsWith('RNX') ? Number(message.id.slice(3)) : (MACHINE_STATUS[message.id] ?? UNCLASSIFIED);
 }
 
 /** Every handler starts here. An error that passes through several handlers of one procedure is noted once. */
-export function noteError(program: RpgProgram, escape: Escape): number {
+export function noteError(program: RpgProgram, error: Escape): number {
   const { frame } = program.job;
-  if (program.lastError?.escape === escape && program.lastError.frame === frame) return program.status;
-  program.status = statusFor(escape, frame);
+  if (program.lastError?.error === error && program.lastError.frame === frame) return program.status;
+  program.status = statusFor(error, frame);
   if (program.status < 1000 || program.status === UNCLASSIFIED) program.failedFile = undefined;
-  program.structure?.noteError(program.cause ?? escape.message, escape.target.statement);
+  program.structure?.noteError(program.cause ?? error.message, error.target.statement);
   program.cause = undefined;
-  program.lastError = { escape, frame };
+  program.lastError = { error, frame };
   return program.status;
 }
 
@@ -170,23 +171,23 @@ function unmonitored({ job }: RpgProgram, id: string, statement: number): Escape
 }
 
 /** A cycle-main program asks the operator first. The replies that would let it go on are not implemented. */
-export function* handleByDefault(program: RpgProgram, escape: Escape): Steps {
+export function* handleByDefault(program: RpgProgram, error: Escape): Steps {
   const { job, status } = program;
-  const { statement } = escape.target;
-  if (program.hasCycle && escape.message.id !== 'SFX1001') {
+  const { statement } = error.target;
+  if (program.hasCycle && error.message.id !== 'SFX1001') {
     const id = statusMessageId('RNQ', status);
     const values = [job.frame.program, job.frame.library, job.frame.statement];
     const reply = yield* job.inquire(describeMessage(id) ? id : 'RNQ9999', values);
     if (!/^[CDFS]$/i.test(reply)) job.unsupported(`The reply ${reply} to ${id}`);
   }
-  throw unmonitored(program, escape.message.id, statement);
+  throw unmonitored(program, error.message.id, statement);
 }
 
 export function* haltProgram(program: RpgProgram, status: number, indicator: string): Steps {
   const { job } = program;
   program.status = status;
-  const escape = job.escape(statusMessageId('RNX', status), [indicator]);
-  yield* handleByDefault(program, escape);
+  const error = job.escape(statusMessageId('RNX', status), [indicator]);
+  yield* handleByDefault(program, error);
 }
 
 /** ENDSR '*CANCL'. */
@@ -207,7 +208,10 @@ export function missingReturn(job: Job): never {
 
 /** A name, after its library and a slash if it has one. Letter case counts, as on the system. */
 export function qualifiedName(stored: ByteString): { name: string; library?: string } {
-  const [name, library] = fromEbcdic(stored).split('/').map((part) => part.trim()).reverse();
+  const [name, library] = fromEbcdic(stored)
+    .split('/')
+    .map((part) => part.trim())
+    .reverse();
   return { name, library: library === '*LIBL' ? undefined : library };
 }
 

@@ -48,7 +48,12 @@ export function scanText(wanted: string, text: string, backward: boolean, start 
 }
 
 /** The first position, going forward or back, of a character that is not in `allowed`. */
-export function checkText(allowed: string, text: string, backward: boolean, start = backward ? text.length : 1): number {
+export function checkText(
+  allowed: string,
+  text: string,
+  backward: boolean,
+  start = backward ? text.length : 1,
+): number {
   if (text.length === 0) return 0;
   countFrom(text, start, undefined);
   for (let index = start - 1; index >= 0 && index < text.length; index += backward ? -1 : 1) {
@@ -76,7 +81,12 @@ export function changeCase(text: string, upper: boolean, wide: boolean, start = 
 }
 
 export function replaceText(inserted: string, text: string, start = 1, length?: number): string {
-  const removed = sliceCount(text.length, start - 1, length ?? Math.max(Math.min(inserted.length, text.length - start + 1), 0), OUT_OF_RANGE);
+  const removed = sliceCount(
+    text.length,
+    start - 1,
+    length ?? Math.max(Math.min(inserted.length, text.length - start + 1), 0),
+    OUT_OF_RANGE,
+  );
   return text.slice(0, start - 1) + inserted + text.slice(start - 1 + removed);
 }
 
@@ -99,9 +109,18 @@ export function splitText(text: string, separators: string, keepEmpty: boolean):
 }
 
 /** Assignment to %SUBST. `from` counts from 0. Only the part changed need exist, as a parameter may be short. */
-export function storeSubstring(field: Pointer, type: StringType, from: number, count: number | undefined, text: string, mode: 'left' | 'right' | 'repeat'): void {
+export function storeSubstring(
+  field: Pointer,
+  type: StringType,
+  from: number,
+  count: number | undefined,
+  text: string,
+  mode: 'left' | 'right' | 'repeat',
+): void {
   const wide = type.kind === 'ucs2';
-  const current = type.prefix ? varyingLength(checkedBytes(field, 0, type.prefix), field.offset, type.prefix, type.length) : type.length;
+  const current = type.prefix
+    ? varyingLength(checkedBytes(field, 0, type.prefix), field.offset, type.prefix, type.length)
+    : type.length;
   const length = sliceCount(current, from, count, OUT_OF_RANGE);
   const [offset, size] = wide ? [type.prefix + from * 2, length * 2] : [type.prefix + from, length];
   const value = mode === 'left' ? text : mode === 'right' ? rightAdjust(text, length, wide) : repeatText(text, length);

@@ -1,7 +1,13 @@
 // Dates, times and timestamps with RPG's status codes: 112 for a bad value, 113 for overflow, 114 for a bad year.
 
 import type { Job } from '../../system/job.ts';
-import { byteLength, type DateFormat, type DateType, type TemporalType, type TimeType } from '../../values/data-type.ts';
+import {
+  byteLength,
+  type DateFormat,
+  type DateType,
+  type TemporalType,
+  type TimeType,
+} from '../../values/data-type.ts';
 import * as dates from '../../values/dates.ts';
 import { powerOfTen, remainder, type Scaled } from '../../values/decimal.ts';
 import { BLANK, type ByteString } from '../../values/ebcdic.ts';
@@ -60,27 +66,36 @@ export function jobDateDigits(date: number, format: DateFormat): number {
 
 /** Characters beyond those that the format needs are ignored. */
 export function parseTemporal(text: ByteString, format: Format): Temporal {
-  if (format.kind === 'timestamp') return orFault(timestamps.parseTimestamp(trimText(text.slice(0, 32), BLANK, false, true), !format.bare), 'RNX0112');
+  if (format.kind === 'timestamp')
+    return orFault(timestamps.parseTimestamp(trimText(text.slice(0, 32), BLANK, false, true), !format.bare), 'RNX0112');
   const used = text.slice(0, byteLength(format));
   return orFault(format.kind === 'date' ? dates.parseDate(used, format) : times.parseTime(used, format), 'RNX0112');
 }
 
 export function formatTemporal(value: Temporal, format: Format): ByteString {
   if (format.kind === 'timestamp') return timestamps.formatTimestamp(value as Timestamp, format.fraction, !format.bare);
-  return format.kind === 'time' ? times.formatTime(value as number, format) : orFault(dates.formatDate(value as number, format), 'RNX0114');
+  return format.kind === 'time'
+    ? times.formatTime(value as number, format)
+    : orFault(dates.formatDate(value as number, format), 'RNX0114');
 }
 
 /** Of a longer number the rightmost digits count. A timestamp has as many fractional digits as there is room for. */
 export function temporalFromDigits(value: Scaled, digits: number, format: Format): Temporal {
   if (value < 0) throw new Fault('RNX0112');
-  if (format.kind === 'timestamp') return orFault(timestamps.timestampFromDigits(value, digits < 20 ? 0 : format.fraction), 'RNX0112');
+  if (format.kind === 'timestamp')
+    return orFault(timestamps.timestampFromDigits(value, digits < 20 ? 0 : format.fraction), 'RNX0112');
   const used = Number(remainder(value, powerOfTen(format.kind === 'date' ? dates.dateDigitCount(format.format) : 6)));
-  return orFault(format.kind === 'date' ? dates.dateFromDigits(used, format.format) : times.timeFromDigits(used), 'RNX0112');
+  return orFault(
+    format.kind === 'date' ? dates.dateFromDigits(used, format.format) : times.timeFromDigits(used),
+    'RNX0112',
+  );
 }
 
 export function temporalToDigits(value: Temporal, format: Format): Scaled {
   if (format.kind === 'timestamp') return timestamps.timestampToDigits(value as Timestamp, format.fraction);
-  return format.kind === 'time' ? (value as number) : orFault(dates.dateToDigits(value as number, format.format), 'RNX0114');
+  return format.kind === 'time'
+    ? (value as number)
+    : orFault(dates.dateToDigits(value as number, format.format), 'RNX0114');
 }
 
 /** A timestamp to its date or time, or a date to a timestamp. */
@@ -91,18 +106,23 @@ export function convertTemporal(value: Temporal, to: Kind): Temporal {
 
 /** MOVE of a date or a time into a timestamp. A time also clears the fractional seconds. */
 export function replaceTimestampPart(timestamp: Timestamp, part: number, kind: Kind): Timestamp {
-  return kind === 'date' ? dates.dateToIso(part) + timestamp.slice(10) : timestamps.makeTimestamp(timestamps.timestampDate(timestamp), part);
+  return kind === 'date'
+    ? dates.dateToIso(part) + timestamp.slice(10)
+    : timestamps.makeTimestamp(timestamps.timestampDate(timestamp), part);
 }
 
 export function addDuration(value: Temporal, kind: Kind, amount: Scaled, scale: number, unit: Unit): Temporal {
   if (typeof value === 'string') return orFault(timestamps.addToTimestamp(value, amount, unit, scale), 'RNX0113');
-  if (kind === 'time') return times.addToTime(value, Number(remainder(amount, times.SECONDS_PER_DAY)), unit as times.TimeUnit);
+  if (kind === 'time')
+    return times.addToTime(value, Number(remainder(amount, times.SECONDS_PER_DAY)), unit as times.TimeUnit);
   return orFault(dates.addToDate(value, Number(amount), unit as dates.DateUnit), 'RNX0113');
 }
 
 export function temporalDifference(later: Temporal, earlier: Temporal, kind: Kind, unit: Unit, scale: number): Scaled {
   if (typeof later === 'string') return timestamps.timestampDifference(later, earlier as Timestamp, unit, scale);
-  return kind === 'date' ? dates.dateDifference(later, earlier as number, unit as dates.DateUnit) : times.timeDifference(later, earlier as number, unit as times.TimeUnit);
+  return kind === 'date'
+    ? dates.dateDifference(later, earlier as number, unit as dates.DateUnit)
+    : times.timeDifference(later, earlier as number, unit as times.TimeUnit);
 }
 
 const PARTS = {
@@ -118,7 +138,9 @@ const PARTS = {
 export function temporalPart(value: Temporal, unit: Unit, scale: number): number {
   if (unit === 'microseconds') return timestamps.timestampFraction(value as Timestamp, 6);
   if (typeof value === 'number') return PARTS[unit](value);
-  const whole = PARTS[unit](convertTemporal(value, unit === 'years' || unit === 'months' || unit === 'days' ? 'date' : 'time') as number);
+  const whole = PARTS[unit](
+    convertTemporal(value, unit === 'years' || unit === 'months' || unit === 'days' ? 'date' : 'time') as number,
+  );
   return scale === 0 ? whole : whole * 10 ** scale + timestamps.timestampFraction(value, scale);
 }
 

@@ -46,7 +46,8 @@ function yes(words: string[]): boolean {
 /** For a keyword of which the engine has only the default. */
 function only(keyword: string, ...values: string[]): Setter {
   return (_, words) => {
-    if (words.length === 0 || !words.every((word) => values.includes(word))) notImplemented(`${keyword}(${words.join(':')})`);
+    if (words.length === 0 || !words.every((word) => values.includes(word)))
+      notImplemented(`${keyword}(${words.join(':')})`);
   };
 }
 
@@ -73,7 +74,8 @@ const SETTERS: Record<string, Setter | undefined> = {
     if (word === '*JOBRUN') notImplemented('DECEDIT(*JOBRUN)');
     control.decimalEdit = oneOf('DECEDIT', word, ['.', ',', '0.', '0,']);
   },
-  DECPREC: (control, [word]) => Object.assign(control, { precision: Number(oneOf('DECPREC', word, ['30', '31', '63'])) }),
+  DECPREC: (control, [word]) =>
+    Object.assign(control, { precision: Number(oneOf('DECPREC', word, ['30', '31', '63'])) }),
   EXPROPTS: (control, words) => {
     only('EXPROPTS', '*MAXDIGITS', '*RESDECPOS', '*ALWBLANKNUM')(control, words);
     control.resultDecimals = words.includes('*RESDECPOS');
@@ -95,7 +97,12 @@ const SETTERS: Record<string, Setter | undefined> = {
 
 const RULES = keywordRules(`${INERT} ${Object.keys(SETTERS).join(' ')}`, 'NOMAIN CHARCOUNTTYPES VALIDATE');
 
-export function readControl(keywords: Keyword[], options: CompileOptions, diagnostics: Diagnostics, start: Location): Control {
+export function readControl(
+  keywords: Keyword[],
+  options: CompileOptions,
+  diagnostics: Diagnostics,
+  start: Location,
+): Control {
   const control: Control = {
     date: dateType('ISO'),
     time: timeType('ISO'),

@@ -43,7 +43,8 @@ function dataAreaOf(scope: Scope, definition: Definition, keywords: Keywords): D
   const automatic = keywords.has('*AUTO') || operands.some((operand) => isSpecial(operand, '*AUTO'));
   const named = operands.find((operand) => !['*AUTO', '*USRCTL', '*VAR'].includes(wordOf(operand)));
   // In fixed form a bare name is the data area's own, unless *VAR comes first.
-  const isBare = named?.kind === 'special' || (named?.kind === 'name' && definition.fixed && !isSpecial(operands[0], '*VAR'));
+  const isBare =
+    named?.kind === 'special' || (named?.kind === 'name' && definition.fixed && !isSpecial(operands[0], '*VAR'));
   const name = (): Value =>
     named && !isBare ? lowerValue(scope, named) : textValue(wordOf(named) || definition.name || '*LDA');
   return { name, automatic };
@@ -59,23 +60,36 @@ function varyDimension(scope: Scope, definition: Definition, keywords: Keywords,
 }
 
 /** Makes the symbol of a field. `initial` absent leaves a structure blank, and gives a field its default. */
-export function defineData(scope: Scope, definition: Pick<Definition, 'name' | 'at'>, shape: Shape, placement: Omit<Placement, 'name'>, initial?: Initial): DataSymbol {
+export function defineData(
+  scope: Scope,
+  definition: Pick<Definition, 'name' | 'at'>,
+  shape: Shape,
+  placement: Omit<Placement, 'name'>,
+  initial?: Initial,
+): DataSymbol {
   const { name, at } = definition;
   const parameter = scope.entryParameters.get(name);
   const pointer = parameter === undefined ? placement.pointer : parameterPointer(scope, parameter);
   const reference = allocate(scope, shape, { ...placement, name, pointer });
   reference.root.initial = initial;
-  if (reference.root.home) addInitializer(scope, placement.isStatic ?? false, at, () => initialize(scope, reference, initial));
+  if (reference.root.home)
+    addInitializer(scope, placement.isStatic ?? false, at, () => initialize(scope, reference, initial));
   return { kind: 'data', name, reference, parameter };
 }
 
 function defineWithKeywords(scope: Scope, definition: Definition, keywords: Keywords, type: RpgType): DataSymbol {
   const occurs = keywords.first('OCCURS');
-  const shape = occurs ? { type, dimension: dimensionOf(type, constantInteger(scope, occurs), keywords) } : shaped(scope, type, keywords, true);
+  const shape = occurs
+    ? { type, dimension: dimensionOf(type, constantInteger(scope, occurs), keywords) }
+    : shaped(scope, type, keywords, true);
   if (shape.dimension) varyDimension(scope, definition, keywords, shape.dimension);
   const based = keywords.first('BASED');
   const isStatic = keywords.has('STATIC');
-  const placement = { isStatic, access: keywords.has('TEMPLATE') ? 'none' : 'write', pointer: based && basingPointer(scope, based) } as const;
+  const placement = {
+    isStatic,
+    access: keywords.has('TEMPLATE') ? 'none' : 'write',
+    pointer: based && basingPointer(scope, based),
+  } as const;
   // A structure of its own subfields takes their INZ values; one that is LIKEDS takes them only when asked.
   const hasOwnSubfields = type.kind === 'structure' && !keywords.has('LIKEDS') && !keywords.has('LIKEREC');
   const initial = hasOwnSubfields ? 'declared' : initialOf(scope, keywords, type);
@@ -104,15 +118,25 @@ export function declareStandalone(scope: Scope, definition: Definition): void {
   noteTable(scope, definition, keywords);
   scope.declare(definition.name, definition.at, () => {
     const type = definitionType(scope, definition, keywords) ?? scope.implicit.get(definition.name)?.[0].type();
-    return defineWithKeywords(scope, definition, keywords, type ?? reject('badDefinition', definition.name, 'it has no type or length'));
+    return defineWithKeywords(
+      scope,
+      definition,
+      keywords,
+      type ?? reject('badDefinition', definition.name, 'it has no type or length'),
+    );
   });
 }
 
 function resolveStructure(scope: Scope, key: string, definition: Definition, keywords: Keywords): DataSymbol {
-  let type = keywords.has('LIKEDS') || keywords.has('LIKEREC') ? definitionType(scope, definition, keywords) : undefined;
+  let type =
+    keywords.has('LIKEDS') || keywords.has('LIKEREC') ? definitionType(scope, definition, keywords) : undefined;
   if (!type) {
     const structure = newStructure();
-    scope.publish(key, { kind: 'data', name: key, reference: allocate(scope, { type: structure }, { name: key, access: 'none' }) });
+    scope.publish(key, {
+      kind: 'data',
+      name: key,
+      reference: allocate(scope, { type: structure }, { name: key, access: 'none' }),
+    });
     type = layOutStructure(scope, definition, keywords, structure);
     if (keywords.has('PSDS')) markUnfilled(structure, PROGRAM_STATUS_FILLED, 'program status data structure');
   }
@@ -123,11 +147,15 @@ function resolveStructure(scope: Scope, key: string, definition: Definition, key
 
 export function declareStructure(scope: Scope, definition: Definition): void {
   const keywords = new Keywords(definition.keywords, STRUCTURE_RULES);
-  const key = definition.name || `the data structure at line ${definition.at.line} of ${definition.at.member} (${scope.size})`;
+  const key =
+    definition.name || `the data structure at line ${definition.at.line} of ${definition.at.member} (${scope.size})`;
   scope.declare(key, definition.at, () => resolveStructure(scope, key, definition, keywords));
   if (keywords.has('QUALIFIED') || keywords.has('LIKEDS') || keywords.has('LIKEREC')) {
-    const loaded = definition.members.find((member) => member.keywords.some(({ name }) => name === 'CTDATA' || name === 'DTAARA'));
-    if (loaded) reject('badDefinition', loaded.name, 'a subfield of a qualified structure cannot have CTDATA or DTAARA');
+    const loaded = definition.members.find((member) =>
+      member.keywords.some(({ name }) => name === 'CTDATA' || name === 'DTAARA'),
+    );
+    if (loaded)
+      reject('badDefinition', loaded.name, 'a subfield of a qualified structure cannot have CTDATA or DTAARA');
     return;
   }
   if (keywords.has('DIM')) reject('badDefinition', definition.name, 'an array of data structures must be QUALIFIED');
@@ -139,7 +167,8 @@ export function declareStructure(scope: Scope, definition: Definition): void {
       return { kind: 'data', name, reference: subfieldOf(reference, subfield), unsupported: subfield.unsupported };
     };
     scope.declare(name, member.at, resolve, 'derived');
-    if (dataArea) scope.afterDefinitions.push({ at: member.at, run: () => scope.unit.dataAreas.push({ ...resolve(), dataArea }) });
+    if (dataArea)
+      scope.afterDefinitions.push({ at: member.at, run: () => scope.unit.dataAreas.push({ ...resolve(), dataArea }) });
   };
   for (const { name } of externalPart(scope, definition, keywords)) declareSubfield(name, definition);
   for (const member of definition.members) {
@@ -150,5 +179,6 @@ export function declareStructure(scope: Scope, definition: Definition): void {
 }
 
 export function newNullIndicator(scope: Scope, field: Pick<Definition, 'name' | 'at'>): Reference {
-  return defineData(scope, { ...field, name: `%NULLIND(${field.name})` }, { type: { kind: 'indicator' } }, {}).reference;
+  return defineData(scope, { ...field, name: `%NULLIND(${field.name})` }, { type: { kind: 'indicator' } }, {})
+    .reference;
 }

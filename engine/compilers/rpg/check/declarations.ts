@@ -22,13 +22,21 @@ function constantOf(scope: Scope, { name, keywords }: Definition): Operand {
 
 function declareConstant(scope: Scope, definition: Definition): void {
   scope.constants.add(definition.name);
-  scope.declare(definition.name, definition.at, () => ({ kind: 'constant', operand: constantOf(scope, definition) }), 'onUse');
+  scope.declare(
+    definition.name,
+    definition.at,
+    () => ({ kind: 'constant', operand: constantOf(scope, definition) }),
+    'onUse',
+  );
 }
 
 function declareEnumeration(scope: Scope, definition: Definition): void {
   const { name, at, keywords, members } = definition;
   for (const keyword of keywords) if (keyword.name !== 'QUALIFIED') reject('badKeyword', keyword.name);
-  scope.declare(name, at, () => ({ kind: 'enumeration', members: new Map(members.map((member) => [member.name, constantOf(scope, member)])) }));
+  scope.declare(name, at, () => ({
+    kind: 'enumeration',
+    members: new Map(members.map((member) => [member.name, constantOf(scope, member)])),
+  }));
   if (keywords.length === 0) for (const member of members) declareConstant(scope, member);
 }
 
@@ -43,10 +51,17 @@ const DECLARERS: Record<Definition['kind'], (scope: Scope, definition: Definitio
 };
 
 /** A name whose definition was rejected stays declared, so that its uses are not reported too. */
-function declareOrMark(scope: Scope, { name, at, members = [] }: Pick<Definition, 'name' | 'at'> & Partial<Definition>, declare: () => void): void {
+function declareOrMark(
+  scope: Scope,
+  { name, at, members = [] }: Pick<Definition, 'name' | 'at'> & Partial<Definition>,
+  declare: () => void,
+): void {
   if (attempt(scope.unit.diagnostics, at, () => [declare()])) return;
   for (const failed of [name, ...members.map((member) => member.name)]) {
-    if (failed && !scope.has(failed)) scope.declare(failed, at, () => { throw new Rejection(); });
+    if (failed && !scope.has(failed))
+      scope.declare(failed, at, () => {
+        throw new Rejection();
+      });
   }
 }
 
@@ -72,8 +87,13 @@ function declareFromCalculation(scope: Scope, operation: Operation): void {
     return;
   }
   if (length !== undefined) {
-    const name = wordOf(result?.kind === 'apply' ? result.target : result) || reject('badOperation', 'A field length', 'there is no result field');
-    addImplicit(scope, name, { at, type: () => letterType(scope, decimals === undefined ? 'A' : 'P', length, decimals) });
+    const name =
+      wordOf(result?.kind === 'apply' ? result.target : result) ||
+      reject('badOperation', 'A field length', 'there is no result field');
+    addImplicit(scope, name, {
+      at,
+      type: () => letterType(scope, decimals === undefined ? 'A' : 'P', length, decimals),
+    });
   }
   if (opcode === 'DEFINE') {
     if (label !== '*DTAARA') reject('badEntry', 'factor 1 of DEFINE', label);
@@ -89,7 +109,8 @@ function declareFromCalculation(scope: Scope, operation: Operation): void {
 function describeForMatch(type: RpgType): string {
   if (type.kind === 'structure') return describeForMatch(charType(type.size));
   if (type.kind === 'indicator') return describeForMatch(charType(1));
-  if (isDecimal(type) || type.kind === 'integer') return `${digitsOf(type)} digits with ${scaleOf(type)} decimal places`;
+  if (isDecimal(type) || type.kind === 'integer')
+    return `${digitsOf(type)} digits with ${scaleOf(type)} decimal places`;
   return isString(type) ? `${type.length} characters` : `a ${type.kind}`;
 }
 
@@ -112,7 +133,9 @@ function declareAssumed(scope: Scope, { definitions }: Section): void {
   for (const { keywords, at } of definitions) {
     const pointer = keywords.find(({ name }) => name === 'BASED')?.operands[0];
     if (pointer?.kind === 'name' && !scope.has(pointer.name) && !scope.global.has(pointer.name)) {
-      scope.declare(pointer.name, at, () => defineData(scope, { name: pointer.name, at }, { type: { kind: 'pointer' } }, {}));
+      scope.declare(pointer.name, at, () =>
+        defineData(scope, { name: pointer.name, at }, { type: { kind: 'pointer' } }, {}),
+      );
     }
   }
   for (const { name, at } of scope.parent ? [] : scope.unit.program.outputs.flatMap(({ fields }) => fields)) {
@@ -132,12 +155,15 @@ export function declareSection(scope: Scope, section: Section): void {
     if (!operation.broken) attempt(diagnostics, operation.at, () => declareFromCalculation(scope, operation));
   }
   for (const definition of section.definitions) {
-    if (definition.kind !== 'constant') declareOrMark(scope, definition, () => DECLARERS[definition.kind](scope, definition));
+    if (definition.kind !== 'constant')
+      declareOrMark(scope, definition, () => DECLARERS[definition.kind](scope, definition));
   }
   for (const [name, fields] of scope.implicit) {
     if (!scope.has(name)) scope.declare(name, fields[0].at, () => implicitSymbol(scope, name, fields));
-    for (const field of fields) scope.afterDefinitions.push({ at: field.at, run: () => checkAgreement(scope, name, field) });
-    if (fields.some(({ external }) => external?.nullable)) scope.nullIndicators.set(name, newNullIndicator(scope, { name, at: fields[0].at }));
+    for (const field of fields)
+      scope.afterDefinitions.push({ at: field.at, run: () => checkAgreement(scope, name, field) });
+    if (fields.some(({ external }) => external?.nullable))
+      scope.nullIndicators.set(name, newNullIndicator(scope, { name, at: fields[0].at }));
   }
   declareAssumed(scope, section);
 }

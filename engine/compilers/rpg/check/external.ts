@@ -1,6 +1,6 @@
 // What externally described files contribute: field names and types, and the structures made from them.
 
-import { type DataType, isString, integerType, byteLength } from '../../../values/data-type.ts';
+import { byteLength, type DataType, integerType, isString } from '../../../values/data-type.ts';
 import { DEFAULT_CCSID } from '../../../values/ebcdic.ts';
 import type { Field, FileDescription, RecordFormat } from '../../../values/layout.ts';
 import type { Expr } from '../ast.ts';
@@ -49,10 +49,17 @@ export function lacksSupport({ type, ccsid = DEFAULT_CCSID }: Field): string | u
 }
 
 /** The subfields that an extraction type (*ALL, *INPUT, *OUTPUT or *KEY) takes from a format. */
-export function externalSubfields(scope: Scope, format: RecordFormat, fields: FileField[], extract: string[]): Subfield[] {
+export function externalSubfields(
+  scope: Scope,
+  format: RecordFormat,
+  fields: FileField[],
+  extract: string[],
+): Subfield[] {
   if (extract.includes('*NULL')) notImplemented('The extraction type *NULL');
   const keysOnly = extract.includes('*KEY');
-  const chosen = keysOnly ? format.keys.flatMap((key) => fields.filter(({ field }) => field.name === key.name)) : fields;
+  const chosen = keysOnly
+    ? format.keys.flatMap((key) => fields.filter(({ field }) => field.name === key.name))
+    : fields;
   let next = 0;
   return chosen.map(({ field, name }) => {
     const offset = keysOnly ? next : field.offset;
@@ -72,8 +79,15 @@ export function recordStructure(scope: Scope, [name, ...extract]: Expr[]): Struc
   const known = recordStructures.get(symbol) ?? new Map<boolean, StructureType>();
   recordStructures.set(symbol, known);
   const keysOnly = words.includes('*KEY');
-  const size = keysOnly ? subfields.reduce((sum, { type }) => sum + byteLength(type as DataType), 0) : symbol.format.length;
-  const type = known.get(keysOnly) ?? { kind: 'structure', size, alignment: 1, subfields: new Map(subfields.map((subfield) => [subfield.name, subfield])) };
+  const size = keysOnly
+    ? subfields.reduce((sum, { type }) => sum + byteLength(type as DataType), 0)
+    : symbol.format.length;
+  const type = known.get(keysOnly) ?? {
+    kind: 'structure',
+    size,
+    alignment: 1,
+    subfields: new Map(subfields.map((subfield) => [subfield.name, subfield])),
+  };
   known.set(keysOnly, type);
   return type;
 }

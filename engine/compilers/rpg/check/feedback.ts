@@ -31,6 +31,7 @@ export const FILE_POSITIONS: Positions = {
 export function markUnfilled(type: StructureType, filled: readonly (readonly [number, number])[], what: string): void {
   for (const subfield of type.subfields.values()) {
     const [from, to] = [subfield.offset + 1, subfield.offset + totalSize(subfield)];
-    if (!filled.some(([first, last]) => from <= last && to >= first)) subfield.unsupported = `Position ${from} of the ${what}`;
+    if (!filled.some(([first, last]) => from <= last && to >= first))
+      subfield.unsupported = `Position ${from} of the ${what}`;
   }
 }

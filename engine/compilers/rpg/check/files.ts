@@ -23,7 +23,11 @@ const RULES = keywordRules(
    SAVEIND SEQ SFILE SLN SPECIAL STATIC TEMPLATE`,
 );
 
-const LACKING_DESIGNATIONS: Record<string, string> = { S: 'A secondary file', R: 'A record address file', T: 'An array or table file' };
+const LACKING_DESIGNATIONS: Record<string, string> = {
+  S: 'A secondary file',
+  R: 'A record address file',
+  T: 'An array or table file',
+};
 
 /** The longest key that a file can have, which a program-described search argument is padded to. */
 export const MAX_KEY_BYTES = 2000;
@@ -44,7 +48,12 @@ function declareFields(scope: Scope, { file, fields }: FormatSymbol): void {
   let offset = 0;
   for (const [index, { field, name }] of fields.entries()) {
     const nullable = Boolean(field.nullable && file.nullArea);
-    const external = { home: { variable, offset }, stored: externalType(scope, field), nullable, unsupported: lacksSupport(field) };
+    const external = {
+      home: { variable, offset },
+      stored: externalType(scope, field),
+      nullable,
+      unsupported: lacksSupport(field),
+    };
     if (!name.includes('.')) addImplicit(scope, name, { at: file.at, type: () => types[index], external });
     offset += sizeOf(types[index]);
   }
@@ -67,9 +76,12 @@ function formatSymbol(scope: Scope, file: FileSymbol, format: RecordFormat): For
 function chosenFormats(scope: Scope, name: string, keywords: Keywords, device: FileSymbol['device']): RecordFormat[] {
   const described = keywords.first('EXTDESC');
   const description = describeFile(scope, described ? objectName(scope, described) : name);
-  if ((description.kind === 'printer') !== (device === 'printer')) reject('badDefinition', name, `it is a ${description.kind} file`);
+  if ((description.kind === 'printer') !== (device === 'printer'))
+    reject('badDefinition', name, `it is a ${description.kind} file`);
   const [ignored, included] = [keywords.words('IGNORE'), keywords.words('INCLUDE')];
-  const formats = description.formats.filter(({ name }) => !ignored.includes(name) && (included.length === 0 || included.includes(name)));
+  const formats = description.formats.filter(
+    ({ name }) => !ignored.includes(name) && (included.length === 0 || included.includes(name)),
+  );
   return formats.length > 0 ? formats : reject('badDefinition', name, 'it has no record format');
 }
 
@@ -99,9 +111,11 @@ export function declareFile(scope: Scope, { name, at, designation, keywords: lis
   const device = keywords.has('PRINTER') ? 'printer' : 'disk';
   const [length] = keywords.operands(device.toUpperCase());
   const formats = length && !isSpecial(length, '*EXT') ? [] : chosenFormats(scope, name, keywords, device);
-  const recordLength = formats.length === 0 ? constantInteger(scope, length) : Math.max(...formats.map((format) => format.length));
+  const recordLength =
+    formats.length === 0 ? constantInteger(scope, length) : Math.max(...formats.map((format) => format.length));
   const keys = keyTypes(scope, keywords, formats, name);
-  const hasNulls = scope.control.nulls === '*USRCTL' && device === 'disk' && formats[0]?.fields.some(({ nullable }) => nullable);
+  const hasNulls =
+    scope.control.nulls === '*USRCTL' && device === 'disk' && formats[0]?.fields.some(({ nullable }) => nullable);
   const file: FileSymbol = {
     kind: 'file',
     name,
@@ -117,7 +131,9 @@ export function declareFile(scope: Scope, { name, at, designation, keywords: lis
     qualified: keywords.has('QUALIFIED'),
     handle: ir.temporary(scope.lasting(ir.OPAQUE)),
     recordArea: scope.variable(recordLength),
-    keyArea: scope.variable(formats.length > 0 ? keys.reduce((size, type) => size + byteLength(type), 0) : MAX_KEY_BYTES),
+    keyArea: scope.variable(
+      formats.length > 0 ? keys.reduce((size, type) => size + byteLength(type), 0) : MAX_KEY_BYTES,
+    ),
     nullArea: hasNulls ? scope.variable(formats[0].fields.length) : undefined,
   };
   file.formats = formats.map((format) => formatSymbol(scope, file, format));
@@ -138,8 +154,13 @@ export function declareFile(scope: Scope, { name, at, designation, keywords: lis
 }
 
 /** The type that a program-described field has in the record. */
-export function recordFieldType(scope: Scope, { from, to, format, decimals, temporalFormat }: NonNullable<InputField['position']>, elements = 1): ScalarType {
-  if (format === 'L' || format === 'R' || temporalFormat === '*VAR') notImplemented(`The data format ${temporalFormat || format}`);
+export function recordFieldType(
+  scope: Scope,
+  { from, to, format, decimals, temporalFormat }: NonNullable<InputField['position']>,
+  elements = 1,
+): ScalarType {
+  if (format === 'L' || format === 'R' || temporalFormat === '*VAR')
+    notImplemented(`The data format ${temporalFormat || format}`);
   if (format === 'D' && temporalFormat) return parseDateFormat(temporalFormat.replace(' ', ''));
   if (format === 'T' && temporalFormat) return parseTimeFormat(temporalFormat.replace(' ', ''));
   const letter = format || (decimals === undefined ? 'A' : 'S');
@@ -150,7 +171,12 @@ export function declareInputFields(scope: Scope): void {
   for (const { fields } of scope.unit.program.inputs) {
     for (const { at, name, position, matching } of fields) {
       if (matching) attempt(scope.unit.diagnostics, at, () => notImplemented('Matching records'));
-      if (position && name.kind === 'name') addImplicit(scope, name.name, { at, fromInput: true, type: () => internalType(recordFieldType(scope, position)) });
+      if (position && name.kind === 'name')
+        addImplicit(scope, name.name, {
+          at,
+          fromInput: true,
+          type: () => internalType(recordFieldType(scope, position)),
+        });
     }
   }
 }

@@ -38,7 +38,9 @@ export class Keywords {
   }
 
   first(name: string): Expr | undefined {
-    return this.has(name) ? (this.operands(name)[0] ?? reject('badOperand', `an operand of ${name}`, 'none')) : undefined;
+    return this.has(name)
+      ? (this.operands(name)[0] ?? reject('badOperand', `an operand of ${name}`, 'none'))
+      : undefined;
   }
 }
 

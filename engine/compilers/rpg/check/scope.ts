@@ -2,18 +2,36 @@
 // Definitions are checked when first used, so that one may refer to another that comes later.
 
 import * as ir from '../../backend/build.ts';
-import type { Expression, Module, Routine, Statement, Subroutine, Temporary, ValueType, Variable } from '../../backend/ir.ts';
+import type {
+  Expression,
+  Module,
+  Routine,
+  Statement,
+  Subroutine,
+  Temporary,
+  ValueType,
+  Variable,
+} from '../../backend/ir.ts';
 import type { CompileEnvironment, CompileOptions } from '../../compiler.ts';
 import type { Diagnostics, Location } from '../../diagnostics.ts';
 import type { Definition, Program } from '../ast.ts';
-import type { Keywords } from './keywords.ts';
 import type { Elements } from '../lower/arrays.ts';
-import type { ArrayReference } from '../lower/references.ts';
 import { Jumps } from '../lower/jumps.ts';
+import type { ArrayReference } from '../lower/references.ts';
 import { attempt, PROBLEMS, Rejection, reject } from '../problems.ts';
-import type { LocalProcedure } from './signatures.ts';
 import type { Control } from './control.ts';
-import type { DataAreaSymbol, DataSymbol, FileSymbol, Reference, Root, RpgSymbol, ScalarType, Signature } from './model.ts';
+import type { Keywords } from './keywords.ts';
+import type {
+  DataAreaSymbol,
+  DataSymbol,
+  FileSymbol,
+  Reference,
+  Root,
+  RpgSymbol,
+  ScalarType,
+  Signature,
+} from './model.ts';
+import type { LocalProcedure } from './signatures.ts';
 
 /** Its code is made only when every name is known. */
 export interface Initializer {
@@ -166,7 +184,8 @@ export class Scope {
   /** Automatic storage in a procedure, unless `isStatic`. */
   variable(size: number, isStatic = false): Variable {
     this.unit.bytesDeclared += size;
-    if (this.unit.bytesDeclared > MAX_DECLARED_BYTES) reject('tooLarge', "The program's storage", `${MAX_DECLARED_BYTES} bytes`);
+    if (this.unit.bytesDeclared > MAX_DECLARED_BYTES)
+      reject('tooLarge', "The program's storage", `${MAX_DECLARED_BYTES} bytes`);
     const variable = { size };
     (this.parent && !isStatic ? this.routine : this.unit.module).variables.push(variable);
     return variable;

@@ -11,11 +11,19 @@ import type { Dimension, Initial, RpgType, Shape } from './model.ts';
 import type { Scope } from './scope.ts';
 import { adjustedType, declaredType, MAX_BYTES, sizeOf } from './types.ts';
 
-export function definitionType(scope: Scope, definition: Definition, keywords: Keywords, isSubfield = false): RpgType | undefined {
+export function definitionType(
+  scope: Scope,
+  definition: Definition,
+  keywords: Keywords,
+  isSubfield = false,
+): RpgType | undefined {
   const [like, likeStructure] = [keywords.first('LIKE'), keywords.first('LIKEDS')];
   if (like) {
     const adjustment = keywords.operands('LIKE')[1];
-    return adjustedType(shapeOf(scope, like).type, adjustment ? constantInteger(scope, adjustment) : definition.fixed?.adjustment);
+    return adjustedType(
+      shapeOf(scope, like).type,
+      adjustment ? constantInteger(scope, adjustment) : definition.fixed?.adjustment,
+    );
   }
   if (likeStructure) {
     const { type } = shapeOf(scope, likeStructure);
@@ -58,7 +66,10 @@ export function initialOf(scope: Scope, keywords: Keywords, type: RpgType): Init
   if (isSpecial(value, '*LIKEDS')) return 'declared';
   if (isSpecial(value, '*EXTDFT')) notImplemented('INZ(*EXTDFT)');
   if (type.kind === 'structure') reject('badOperand', 'no value for INZ on a data structure', 'one');
-  if (isSpecial(value, '*JOB')) return () => lowerOperand(scope, { kind: 'builtin', name: '%DATE', operands: [{ kind: 'special', name: '*DATE' }] });
-  if (isSpecial(value, '*SYS')) return () => lowerOperand(scope, { kind: 'builtin', name: `%${type.kind.toUpperCase()}`, operands: [] });
+  if (isSpecial(value, '*JOB'))
+    return () =>
+      lowerOperand(scope, { kind: 'builtin', name: '%DATE', operands: [{ kind: 'special', name: '*DATE' }] });
+  if (isSpecial(value, '*SYS'))
+    return () => lowerOperand(scope, { kind: 'builtin', name: `%${type.kind.toUpperCase()}`, operands: [] });
   return () => lowerOperand(scope, value);
 }

@@ -17,15 +17,25 @@ import { LACKING_KEYWORDS } from './structures.ts';
 import { storedType, TYPE_KEYWORDS, totalSize } from './types.ts';
 
 const PARAMETER_RULES = keywordRules(`${TYPE_KEYWORDS} CONST VALUE OPTIONS ASCEND DESCEND NOOPT`, LACKING_KEYWORDS);
-const HEADING_RULES = keywordRules(`${TYPE_KEYWORDS} EXTPGM EXTPROC OPDESC REQPROTO`, `${LACKING_KEYWORDS} OVERLOAD RTNPARM STATIC`);
+const HEADING_RULES = keywordRules(
+  `${TYPE_KEYWORDS} EXTPGM EXTPROC OPDESC REQPROTO`,
+  `${LACKING_KEYWORDS} OVERLOAD RTNPARM STATIC`,
+);
 const PROCEDURE_RULES = keywordRules('EXPORT SERIALIZE PGMINFO REQPROTO', '');
 const OPTIONS = ['*NOPASS', '*OMIT', '*VARSIZE', '*STRING', '*TRIM', '*RIGHTADJ', '*EXACT'];
 
-const NO_INTERFACE: Definition = { kind: 'interface', name: '', at: { member: '', line: 0 }, keywords: [], members: [] };
+const NO_INTERFACE: Definition = {
+  kind: 'interface',
+  name: '',
+  at: { member: '', line: 0 },
+  keywords: [],
+  members: [],
+};
 
 function parameterOf(scope: Scope, member: Definition): Parameter {
   const keywords = new Keywords(member.keywords, PARAMETER_RULES);
-  const type = definitionType(scope, member, keywords) ?? reject('badDefinition', member.name || 'a parameter', 'it has no type');
+  const type =
+    definitionType(scope, member, keywords) ?? reject('badDefinition', member.name || 'a parameter', 'it has no type');
   const options = keywords.words('OPTIONS');
   for (const option of options) if (!OPTIONS.includes(option)) notImplemented(`OPTIONS(${option})`);
   const mode = keywords.has('VALUE') ? 'value' : keywords.has('CONST') ? 'const' : 'reference';
@@ -34,7 +44,10 @@ function parameterOf(scope: Scope, member: Definition): Parameter {
 
 function signatureOf(scope: Scope, heading: Definition, keywords: Keywords): Signature {
   const type = definitionType(scope, heading, keywords);
-  return { parameters: heading.members.map((member) => parameterOf(scope, member)), returns: type && shaped(scope, type, keywords) };
+  return {
+    parameters: heading.members.map((member) => parameterOf(scope, member)),
+    returns: type && shaped(scope, type, keywords),
+  };
 }
 
 /** A scalar passed by value travels as a value; anything else, as a pointer to its bytes. */
@@ -61,7 +74,10 @@ export function interfaceOf({ definitions }: Pick<Procedure, 'definitions'>): De
 
 function sameSignature(first: Signature, second: Signature): boolean {
   const describe = ({ parameters, returns }: Signature): string =>
-    JSON.stringify([returns && [storedType(returns.type), totalSize(returns)], parameters.map((each) => [each.mode, storedType(each.type), totalSize(each)])]);
+    JSON.stringify([
+      returns && [storedType(returns.type), totalSize(returns)],
+      parameters.map((each) => [each.mode, storedType(each.type), totalSize(each)]),
+    ]);
   return describe(first) === describe(second);
 }
 
@@ -69,8 +85,10 @@ function sameSignature(first: Signature, second: Signature): boolean {
 function boundProcedure(scope: Scope, prototype: CallableSymbol, keywords: Keywords): LocalProcedure {
   const { procedures } = scope.unit;
   const found = procedures.get(prototype.name) ?? procedures.get(externalName(scope, prototype.name, keywords));
-  if (!found) notImplemented(`Binding to ${externalName(scope, prototype.name, keywords)}, a procedure outside this module,`);
-  if (!sameSignature(prototype, procedureSignature(found))) reject('badDefinition', prototype.name, 'its prototype and its interface differ');
+  if (!found)
+    notImplemented(`Binding to ${externalName(scope, prototype.name, keywords)}, a procedure outside this module,`);
+  if (!sameSignature(prototype, procedureSignature(found)))
+    reject('badDefinition', prototype.name, 'its prototype and its interface differ');
   return found;
 }
 
@@ -103,7 +121,10 @@ function procedureSignature(local: LocalProcedure): Signature {
       return signatureOf(local.scope, heading, new Keywords(heading.keywords, HEADING_RULES));
     };
     signatures.set(local, undefined);
-    signatures.set(local, attempt(local.scope.unit.diagnostics, heading === NO_INTERFACE ? local.procedure.at : heading.at, resolve));
+    signatures.set(
+      local,
+      attempt(local.scope.unit.diagnostics, heading === NO_INTERFACE ? local.procedure.at : heading.at, resolve),
+    );
   }
   const signature = signatures.get(local);
   if (!signature) throw new Rejection();
@@ -113,16 +134,28 @@ function procedureSignature(local: LocalProcedure): Signature {
 /** A procedure with no prototype is called through its interface. */
 export function declareProcedure(global: Scope, local: LocalProcedure): void {
   const { name, at } = local.procedure;
-  local.scope.afterDefinitions.push({ at, run: () => Object.assign(local.scope, { signature: procedureSignature(local) }) });
+  local.scope.afterDefinitions.push({
+    at,
+    run: () => Object.assign(local.scope, { signature: procedureSignature(local) }),
+  });
   if (global.has(name)) return;
-  global.declare(name, at, () => ({ kind: 'callable', name, target: () => ({ routine: local.routine }), ...procedureSignature(local) }));
+  global.declare(name, at, () => ({
+    kind: 'callable',
+    name,
+    target: () => ({ routine: local.routine }),
+    ...procedureSignature(local),
+  }));
 }
 
 function parameterSymbol(scope: Scope, member: Definition, index: number): DataSymbol {
   const parameter = parameterOf(scope, member);
   const { name, type, dimension } = parameter;
   if (!travelsAsValue(parameter)) {
-    const placement = { name, pointer: parameterPointer(scope, index), access: parameter.mode === 'const' ? 'read' : 'write' } as const;
+    const placement = {
+      name,
+      pointer: parameterPointer(scope, index),
+      access: parameter.mode === 'const' ? 'read' : 'write',
+    } as const;
     return { kind: 'data', name, parameter: index, reference: allocate(scope, { type, dimension }, placement) };
   }
   if (!scope.parent) reject('badKeyword', 'VALUE');

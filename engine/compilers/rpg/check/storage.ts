@@ -19,14 +19,21 @@ export interface Placement {
   home?: Root['home'];
 }
 
-export function allocate(scope: Scope, shape: Shape, { name, isStatic, access = 'write', pointer, home }: Placement): Reference {
+export function allocate(
+  scope: Scope,
+  shape: Shape,
+  { name, isStatic, access = 'write', pointer, home }: Placement,
+): Reference {
   const size = totalSize(shape);
   const elsewhere = access === 'none' ? ir.NULL : pointer;
   const own = elsewhere ? undefined : (home ?? { variable: scope.variable(size, isStatic), offset: 0 });
-  const base: Place['base'] = own ? { kind: 'variable', variable: own.variable } : { kind: 'pointer', pointer: elsewhere as Expression };
+  const base: Place['base'] = own
+    ? { kind: 'variable', variable: own.variable }
+    : { kind: 'pointer', pointer: elsewhere as Expression };
   let copy: Variable | undefined;
   const resetCopy = (): Variable => {
-    if (!own && !scope.entryParameters.has(name)) reject('badOperation', `RESET of ${name}`, 'its storage is not its own');
+    if (!own && !scope.entryParameters.has(name))
+      reject('badOperation', `RESET of ${name}`, 'its storage is not its own');
     if (!copy) {
       copy = scope.variable(size, isStatic);
       const bytes = wholeBytes(reference);
@@ -34,7 +41,12 @@ export function allocate(scope: Scope, shape: Shape, { name, isStatic, access = 
     }
     return copy;
   };
-  const reference: Reference = { ...shape, base, offset: own?.offset ?? 0, root: { name, size, access, home: own, resetCopy, fixesZoned: scope.control.fixZoned } };
+  const reference: Reference = {
+    ...shape,
+    base,
+    offset: own?.offset ?? 0,
+    root: { name, size, access, home: own, resetCopy, fixesZoned: scope.control.fixZoned },
+  };
   return reference;
 }
 

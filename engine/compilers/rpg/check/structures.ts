@@ -46,13 +46,15 @@ export function externalPart(scope: Scope, definition: Definition, keywords: Key
   const [file, ...rest] = keywords.operands('EXTNAME');
   const { formats } = describeFile(scope, file ? objectName(scope, file) : definition.name);
   const formatName = rest[0] && rest[0].kind !== 'special' ? objectName(scope, rest[0]) : undefined;
-  const format = formats.find(({ name }) => name === (formatName ?? name)) ?? reject('undefinedName', formatName ?? 'format');
+  const format =
+    formats.find(({ name }) => name === (formatName ?? name)) ?? reject('undefinedName', formatName ?? 'format');
   const fields = renamedFields(scope, format, keywords);
   for (const member of definition.members) {
     const original = member.keywords.find(({ name }) => name === 'EXTFLD')?.operands[0];
     if (!original) continue;
     const name = objectName(scope, original);
-    const renamed = fields.find(({ field }) => field.name === name || field.alias === name) ?? reject('undefinedName', name);
+    const renamed =
+      fields.find(({ field }) => field.name === name || field.alias === name) ?? reject('undefinedName', name);
     renamed.name = member.name;
   }
   return externalSubfields(scope, format, fields, rest.map(wordOf));
@@ -80,18 +82,24 @@ class Layout {
       return this.add(subfield, definition, new Keywords([], SUBFIELD_RULES), false);
     });
     const top: Item[] = [];
-    this.forEach(definition.members, ({ at }) => at, (member) => this.readMember(member, top));
+    this.forEach(
+      definition.members,
+      ({ at }) => at,
+      (member) => this.readMember(member, top),
+    );
     const at = (item: Item): Definition['at'] => item.definition.at;
     this.forEach([...external, ...top], at, (item) => this.measure(item));
     this.forEach(external, at, (item) => this.place(item, item.subfield.offset));
     this.forEach(top, at, (item) => this.place(item, this.startOf(item)));
     const lengthKeyword = keywords.first('LEN');
     const length = lengthKeyword ? constantInteger(scope, lengthKeyword) : definition.fixed?.to;
-    if (length !== undefined && length < this.end) reject('badDefinition', definition.name, `its subfields need ${this.end} bytes`);
+    if (length !== undefined && length < this.end)
+      reject('badDefinition', definition.name, `its subfields need ${this.end} bytes`);
     const size = length ?? (keywords.words('ALIGN')[0] === '*FULL' ? alignedTo(this.end, type.alignment) : this.end);
     if (size > MAX_BYTES) reject('tooLarge', 'The data structure', `${MAX_BYTES} bytes`);
     if (size === 0 && !keywords.has('PSDS')) reject('badDefinition', definition.name, 'it has no length');
-    if (keywords.operands('INZ').length > 0) notImplemented(`INZ(${keywords.words('INZ')}) on a data structure with subfields`);
+    if (keywords.operands('INZ').length > 0)
+      notImplemented(`INZ(${keywords.words('INZ')}) on a data structure with subfields`);
     type.initialized = keywords.has('INZ');
     type.size = size;
   }
@@ -117,8 +125,13 @@ class Layout {
       return layOutStructure(scope, member, keywords, newStructure());
     }
     const sibling = this.items.get(wordOf(keywords.operands('LIKE')[0]));
-    if (sibling && !scope.has(sibling.subfield.name) && keywords.operands('LIKE').length === 1) return sibling.subfield.type;
-    return this.namedPosition(keywords)?.type ?? definitionType(scope, member, keywords, true) ?? this.implicitType(member.name);
+    if (sibling && !scope.has(sibling.subfield.name) && keywords.operands('LIKE').length === 1)
+      return sibling.subfield.type;
+    return (
+      this.namedPosition(keywords)?.type ??
+      definitionType(scope, member, keywords, true) ??
+      this.implicitType(member.name)
+    );
   }
 
   /** A subfield may leave its type to a file or a calculation. A number defined by a calculation is then zoned. */
@@ -176,12 +189,14 @@ class Layout {
       subfield.type = charType(end);
       const count = elementCount(this.scope, keywords);
       if (count) subfield.dimension = dimensionOf(subfield.type, count, keywords);
-    } else if (end > sizeOf(subfield.type)) reject('badDefinition', subfield.name, 'the subfields that overlay it are too long');
+    } else if (end > sizeOf(subfield.type))
+      reject('badDefinition', subfield.name, 'the subfields that overlay it are too long');
   }
 
   private alignmentOf({ type }: Subfield): number {
     if (type.kind === 'structure') return type.alignment;
-    const aligns = type.kind === 'pointer' || (this.keywords.has('ALIGN') && (type.kind === 'integer' || type.kind === 'float'));
+    const aligns =
+      type.kind === 'pointer' || (this.keywords.has('ALIGN') && (type.kind === 'integer' || type.kind === 'float'));
     return aligns ? sizeOf(type) : 1;
   }
 
@@ -215,7 +230,12 @@ class Layout {
 }
 
 /** Fills in `type`, which others may already hold: a subfield can be LIKE an earlier one. */
-export function layOutStructure(scope: Scope, definition: Definition, keywords: Keywords, type: StructureType): StructureType {
+export function layOutStructure(
+  scope: Scope,
+  definition: Definition,
+  keywords: Keywords,
+  type: StructureType,
+): StructureType {
   new Layout(scope, definition, keywords, type).run();
   return type;
 }

@@ -33,7 +33,9 @@ export function namedFormat(word: string, like: TemporalType): TemporalFormat {
     if (name !== 'ISO') reject('badEntry', 'a timestamp format', word);
     return { type: like, code: ir.constant({ ...like, bare: separator === '' }) };
   }
-  if (name !== 'JOBRUN' && name !== 'LONGJOBRUN') return formatOf(like.kind === 'date' ? parseDateFormat(word) : parseTimeFormat(word));
-  const type = like.kind === 'time' ? timeType('HMS', separator) : dateType(name === 'JOBRUN' ? 'MDY' : 'USA', separator);
+  if (name !== 'JOBRUN' && name !== 'LONGJOBRUN')
+    return formatOf(like.kind === 'date' ? parseDateFormat(word) : parseTimeFormat(word));
+  const type =
+    like.kind === 'time' ? timeType('HMS', separator) : dateType(name === 'JOBRUN' ? 'MDY' : 'USA', separator);
   return { type, code: ir.intrinsic('jobFormat', ir.OPAQUE, ir.JOB, ir.constant(type)) };
 }

@@ -63,9 +63,13 @@ export function letterType(scope: Scope, letter: string, length: number | undefi
   if (letter === 'T') return scope.control.time;
   if (letter === '*') return { kind: 'pointer' };
   if (letter === 'O') notImplemented('The object data type');
-  if (letter === 'Z') return checkedType({ kind: 'timestamp', fraction: length === undefined ? 6 : length === 19 ? 0 : length - 20 });
+  if (letter === 'Z')
+    return checkedType({ kind: 'timestamp', fraction: length === undefined ? 6 : length === 19 ? 0 : length - 20 });
   if (length === undefined) reject('badEntry', 'a length', '');
-  if (letter === 'F') return length === 4 || length === 8 ? { kind: 'float', bytes: length } : reject('badEntry', 'the length of a float', length);
+  if (letter === 'F')
+    return length === 4 || length === 8
+      ? { kind: 'float', bytes: length }
+      : reject('badEntry', 'the length of a float', length);
   if (letter === 'I' || letter === 'U') {
     if (decimals !== 0) reject('badEntry', 'the decimal positions of an integer', decimals);
     const bytes = INTEGER_BYTES[length] ?? reject('badEntry', 'the length of an integer', length);
@@ -78,10 +82,13 @@ export function letterType(scope: Scope, letter: string, length: number | undefi
 
 function checkedType(type: DataType): DataType {
   if (isDecimal(type)) {
-    if (type.digits < 1 || type.digits > (type.kind === 'binary' ? 9 : MAX_DIGITS)) reject('badEntry', 'a number of digits', type.digits);
+    if (type.digits < 1 || type.digits > (type.kind === 'binary' ? 9 : MAX_DIGITS))
+      reject('badEntry', 'a number of digits', type.digits);
     if (type.scale < 0 || type.scale > type.digits) reject('badEntry', 'decimal positions', type.scale);
-  } else if (isString(type) && (type.length < 1 || byteLength(type) > MAX_BYTES)) reject('badEntry', 'a length', type.length);
-  else if (type.kind === 'timestamp' && (type.fraction < 0 || type.fraction > 12)) reject('badEntry', 'fractional seconds', type.fraction);
+  } else if (isString(type) && (type.length < 1 || byteLength(type) > MAX_BYTES))
+    reject('badEntry', 'a length', type.length);
+  else if (type.kind === 'timestamp' && (type.fraction < 0 || type.fraction > 12))
+    reject('badEntry', 'fractional seconds', type.fraction);
   return type;
 }
 
@@ -90,7 +97,9 @@ export function lengthInBytes(letter: string, bytes: number, packEven = false): 
   if (letter === 'P') return bytes * 2 - (packEven ? 2 : 1);
   if (letter === 'C' || letter === 'G') return bytes / 2;
   const digits = { B: { 2: 4, 4: 9 }, I: { 1: 3, 2: 5, 4: 10, 8: 20 } }[letter === 'U' ? 'I' : letter];
-  return digits ? (Reflect.get(digits, bytes) ?? reject('badEntry', `the size of a field of type ${letter}`, bytes)) : bytes;
+  return digits
+    ? (Reflect.get(digits, bytes) ?? reject('badEntry', `the size of a field of type ${letter}`, bytes))
+    : bytes;
 }
 
 const KEYWORD_LETTERS = {
@@ -119,7 +128,9 @@ function madeVarying(scope: Scope, type: ScalarType, prefix: Expr | undefined): 
   if (!isString(type)) reject('badKeyword', 'VARYING');
   if (!prefix) return varyingType(type.kind, type.length);
   const bytes = constantInteger(scope, prefix);
-  return bytes === 4 || (bytes === 2 && type.length <= 65535) ? { ...type, prefix: bytes } : reject('badEntry', 'a length prefix', bytes);
+  return bytes === 4 || (bytes === 2 && type.length <= 65535)
+    ? { ...type, prefix: bytes }
+    : reject('badEntry', 'a length prefix', bytes);
 }
 
 function keywordType(scope: Scope, keyword: keyof typeof KEYWORD_LETTERS, [first, second]: Expr[]): ScalarType {
@@ -133,7 +144,12 @@ function keywordType(scope: Scope, keyword: keyof typeof KEYWORD_LETTERS, [first
   return letterType(scope, letter, length, second && constantInteger(scope, second));
 }
 
-function columnType(scope: Scope, fixed: FixedAttributes, keywords: Keywords, numericLetter: string): ScalarType | undefined {
+function columnType(
+  scope: Scope,
+  fixed: FixedAttributes,
+  keywords: Keywords,
+  numericLetter: string,
+): ScalarType | undefined {
   const { from, to, decimals } = fixed;
   const lengthKeyword = keywords.first('LEN');
   if (!fixed.letter && to === undefined && !lengthKeyword) return undefined;
@@ -164,12 +180,20 @@ const DEFAULT_CCSIDS = ['37', '*JOBRUN', '*HEX', '65535', '*JOBRUNMIX', '*EXACT'
 const UCS2_CCSIDS = ['1200', '13488', '*UTF16'];
 
 /** The type that a data-type keyword or the fixed-form columns give, if either does. */
-export function declaredType(scope: Scope, definition: Definition, keywords: Keywords, isSubfield: boolean): ScalarType | undefined {
-  const keyword = Object.keys(KEYWORD_LETTERS).find((name) => keywords.has(name)) as keyof typeof KEYWORD_LETTERS | undefined;
+export function declaredType(
+  scope: Scope,
+  definition: Definition,
+  keywords: Keywords,
+  isSubfield: boolean,
+): ScalarType | undefined {
+  const keyword = Object.keys(KEYWORD_LETTERS).find((name) => keywords.has(name)) as
+    | keyof typeof KEYWORD_LETTERS
+    | undefined;
   const type = keyword
     ? keywordType(scope, keyword, keywords.operands(keyword))
     : definition.fixed && columnType(scope, definition.fixed, keywords, isSubfield ? 'S' : 'P');
   const [ccsid] = keywords.words('CCSID');
-  if (ccsid && !(type?.kind === 'ucs2' ? UCS2_CCSIDS : DEFAULT_CCSIDS).includes(ccsid)) notImplemented(`CCSID(${ccsid})`);
+  if (ccsid && !(type?.kind === 'ucs2' ? UCS2_CCSIDS : DEFAULT_CCSIDS).includes(ccsid))
+    notImplemented(`CCSID(${ccsid})`);
   return type;
 }

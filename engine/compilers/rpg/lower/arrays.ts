@@ -7,7 +7,16 @@ import type { Operand, Reference } from '../check/model.ts';
 import type { Scope } from '../check/scope.ts';
 import { reject } from '../problems.ts';
 import { lowerValue } from './expressions.ts';
-import { type ArrayReference, asArray, currentCount, elementAt, pinned, positionIn, referenceTo, targetOf } from './references.ts';
+import {
+  type ArrayReference,
+  asArray,
+  currentCount,
+  elementAt,
+  pinned,
+  positionIn,
+  referenceTo,
+  targetOf,
+} from './references.ts';
 import { asCount } from './values.ts';
 
 export interface Elements {
@@ -27,18 +36,27 @@ export interface Slice {
 }
 
 /** `count` elements from the subscript `start`, by default all that follow. */
-export function sliceFrom(scope: Scope, whole: ArrayReference, start: Expr | undefined, count: Expr | undefined, setup: Statement[]): Slice & { first: Expression } {
+export function sliceFrom(
+  scope: Scope,
+  whole: ArrayReference,
+  start: Expr | undefined,
+  count: Expr | undefined,
+  setup: Statement[],
+): Slice & { first: Expression } {
   const { dimension } = whole;
   const first = start ? scope.once(positionIn(scope, dimension, start, false), setup) : ir.integer(0);
   const rest = ir.subtract(currentCount(dimension), first);
-  const used = count ? ir.intrinsic('elementCount', ir.COUNT, asCount(lowerValue(scope, count), 'RNX0121'), rest) : rest;
+  const used = count
+    ? ir.intrinsic('elementCount', ir.COUNT, asCount(lowerValue(scope, count), 'RNX0121'), rest)
+    : rest;
   const array = { ...pinned(scope, elementAt(whole, first), setup), dimension: { ...dimension, current: undefined } };
   return { array, first, count: scope.once(used, setup) };
 }
 
 export function sliceOf(scope: Scope, expr: Expr | undefined, setup: Statement[], forWrite = false): Slice {
   const isPart = expr?.kind === 'builtin' && expr.name === '%SUBARR';
-  if (isPart && (expr.operands.length < 2 || expr.operands.length > 3)) reject('badOperand', '2 or 3 operands of %SUBARR', expr.operands.length);
+  if (isPart && (expr.operands.length < 2 || expr.operands.length > 3))
+    reject('badOperand', '2 or 3 operands of %SUBARR', expr.operands.length);
   const [name, start, count] = isPart ? expr.operands : [expr];
   return sliceFrom(scope, asArray((forWrite ? targetOf : referenceTo)(scope, name)), start, count, setup);
 }
@@ -63,7 +81,11 @@ export function currentElement(scope: Scope, slice: (setup: Statement[]) => Slic
 /** The reference itself, or its current element if it is an array. */
 export function elementOf(scope: Scope, reference: Reference): Reference {
   if (!reference.dimension) return reference;
-  return currentElement(scope, (setup) => sliceFrom(scope, asArray(reference), undefined, undefined, setup), reference.root.name);
+  return currentElement(
+    scope,
+    (setup) => sliceFrom(scope, asArray(reference), undefined, undefined, setup),
+    reference.root.name,
+  );
 }
 
 export function withoutElements<Result>(scope: Scope, work: () => Result): Result {
@@ -81,7 +103,12 @@ function withElements<Result>(scope: Scope, elements: Elements | undefined, work
 }
 
 /** Runs `body` with `counter` going from 0 up to but not including `count`. */
-export function countedLoop(counter: Temporary, count: Expression, body: Statement[], target: Target = {}): Statement[] {
+export function countedLoop(
+  counter: Temporary,
+  count: Expression,
+  body: Statement[],
+  target: Target = {},
+): Statement[] {
   const position = ir.temporary(counter);
   const step = ir.assign(counter, ir.add(position, ir.integer(1)));
   const test = ir.when(ir.compare('ge', position, count), [ir.exit(target)]);
@@ -99,7 +126,12 @@ export function smallest(counts: Expression[]): Expression {
 /** Compiles `build` for one element and repeats it for all. If it meets no array, it runs once. */
 export function forEachElement(scope: Scope, build: (elements: Elements, loop: Target) => Statement[]): Statement[] {
   const counter = scope.temporary(ir.COUNT);
-  const elements: Elements = { position: ir.temporary(counter), setup: [], counts: [], maximum: Number.POSITIVE_INFINITY };
+  const elements: Elements = {
+    position: ir.temporary(counter),
+    setup: [],
+    counts: [],
+    maximum: Number.POSITIVE_INFINITY,
+  };
   const loop: Target = {};
   const body = withElements(scope, elements, () => build(elements, loop));
   if (elements.counts.length === 0) return [...elements.setup, ...body];
@@ -108,7 +140,11 @@ export function forEachElement(scope: Scope, build: (elements: Elements, loop: T
 }
 
 /** Like `forEachElement`, for an operand that must be an array. */
-export function overArray(scope: Scope, lower: () => Operand, use: (item: Operand, elements: Elements, loop: Target) => Statement[]): Statement[] {
+export function overArray(
+  scope: Scope,
+  lower: () => Operand,
+  use: (item: Operand, elements: Elements, loop: Target) => Statement[],
+): Statement[] {
   return forEachElement(scope, (elements, loop) => {
     const item = lower();
     if (elements.counts.length === 0) reject('badOperand', 'an array', 'a single value');

@@ -22,7 +22,8 @@ export function toStored(operand: Operand, to: RpgType, how: Assigning = {}): Ex
   const type = scalarOf(to);
   if (type.kind === 'graphic') notImplemented('Using a graphic field');
   const isFixedText = (type.kind === 'char' || type.kind === 'ucs2') && !type.prefix;
-  if (isFixedText && isFigurative(operand) && operand.figurative === '*BLANKS') return ir.text('', type.kind === 'ucs2');
+  if (isFixedText && isFigurative(operand) && operand.figurative === '*BLANKS')
+    return ir.text('', type.kind === 'ucs2');
   const value = materialize(operand, type);
   const mismatch = (): never => reject('badAssignment', typeName(value.type), typeName(type));
   if (isNumeric(type)) return isNumeric(value.type) || value.hex ? ir.fit(asNumber(value).code, type, how) : mismatch();
@@ -36,7 +37,13 @@ export function toStored(operand: Operand, to: RpgType, how: Assigning = {}): Ex
   const { code } = asText(value, wide);
   if (!how.rightAdjust || type.kind === 'indicator') return code;
   if (type.prefix) reject('badOperand', 'a fixed-length field to right-adjust in', 'a varying one');
-  return ir.intrinsic('rightAdjust', { kind: 'text', wide, length: type.length }, code, ir.integer(type.length), ir.boolean(wide));
+  return ir.intrinsic(
+    'rightAdjust',
+    { kind: 'text', wide, length: type.length },
+    code,
+    ir.integer(type.length),
+    ir.boolean(wide),
+  );
 }
 
 export function assign(target: Reference, operand: Operand, how?: Assigning): Statement {
@@ -57,8 +64,10 @@ export function transfer(to: Reference, from: Reference): Statement {
   if (sameType(scalarOf(target), scalarOf(source)) || (target.kind === 'indicator' && sizeOf(source) === 1)) {
     return ir.copy(placeOf(to), placeOf(from), sizeOf(target));
   }
-  const nibbles = isDecimal(target) && isDecimal(source) && target.digits === source.digits && target.scale === source.scale;
-  if (!nibbles || target.kind === 'binary' || source.kind === 'binary') return assign(to, loadValue(from), { wrap: true });
+  const nibbles =
+    isDecimal(target) && isDecimal(source) && target.digits === source.digits && target.scale === source.scale;
+  if (!nibbles || target.kind === 'binary' || source.kind === 'binary')
+    return assign(to, loadValue(from), { wrap: true });
   const convert = target.kind === 'packed' ? 'zonedToPacked' : 'packedToZoned';
   return { kind: 'copy', to: placeOf(to), from: placeOf(from), length: target.digits, convert };
 }

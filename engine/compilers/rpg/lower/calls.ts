@@ -28,8 +28,11 @@ function matches(argument: Shape, { type, dimension, options }: Parameter): bool
     if (argument.dimension.stride !== dimension.stride) return false;
     if (argument.dimension.count < dimension.count && !anySize) return false;
   }
-  const [given, wanted] = [argument.type, type].map((each: RpgType) => (each.kind === 'indicator' ? charType(1) : scalarOf(each)));
-  if (!isString(given) || !isString(wanted) || given.kind !== wanted.kind || given.prefix !== wanted.prefix) return sameType(given, wanted);
+  const [given, wanted] = [argument.type, type].map((each: RpgType) =>
+    each.kind === 'indicator' ? charType(1) : scalarOf(each),
+  );
+  if (!isString(given) || !isString(wanted) || given.kind !== wanted.kind || given.prefix !== wanted.prefix)
+    return sameType(given, wanted);
   return anySize || (options.includes('*EXACT') ? given.length === wanted.length : given.length >= wanted.length);
 }
 
@@ -59,7 +62,8 @@ function passCopy(scope: Scope, parameter: Parameter, expr: Expr, extenders: str
 function lowerArgument(scope: Scope, callee: CallableSymbol, index: number, expr: Expr, extenders: string): Expression {
   const parameter = callee.parameters[index];
   const { mode, options, type } = parameter;
-  if (isSpecial(expr, '*OMIT')) return options.includes('*OMIT') ? ir.NULL : reject('badParameter', index + 1, callee.name);
+  if (isSpecial(expr, '*OMIT'))
+    return options.includes('*OMIT') ? ir.NULL : reject('badParameter', index + 1, callee.name);
   const effects: Statement[] = [];
   if (travelsAsValue(parameter)) {
     const operand = adjusted(scope, parameter, expr, extenders, effects);
@@ -75,7 +79,12 @@ function lowerArgument(scope: Scope, callee: CallableSymbol, index: number, expr
       reject('readOnlyParameter', index + 1, callee.name);
     }
     if (!matches(reference, parameter)) reject('badParameter', index + 1, callee.name);
-  } else if (!reference || isReworked || (overlong && !options.includes('*VARSIZE')) || !matches(reference, parameter)) {
+  } else if (
+    !reference ||
+    isReworked ||
+    (overlong && !options.includes('*VARSIZE')) ||
+    !matches(reference, parameter)
+  ) {
     const copy = passCopy(scope, parameter, expr, extenders, effects);
     return ir.sequence(effects, addressOf(copy));
   }
@@ -92,13 +101,16 @@ export function callProgramNamed(scope: Scope, name: Value, parameters: Expressi
 export function callableNamed(scope: Scope, target: Expr): CallableSymbol {
   const symbol = target.kind === 'name' ? scope.lookup(target.name) : undefined;
   if (target.kind === 'member') lowerOperand(scope, target);
-  return symbol?.kind === 'callable' ? symbol : reject('badOperand', 'a prototype or an array', wordOf(target) || 'that expression');
+  return symbol?.kind === 'callable'
+    ? symbol
+    : reject('badOperand', 'a prototype or an array', wordOf(target) || 'that expression');
 }
 
 export function lowerCall(scope: Scope, callee: CallableSymbol, operands: Expr[], extenders = ''): Expression {
   const { name, parameters, returns } = callee;
   if (operands.length > parameters.length) reject('tooManyParameters', name);
-  if (operands.length < parameters.length && !parameters[operands.length].options.includes('*NOPASS')) reject('tooFewParameters', name);
+  if (operands.length < parameters.length && !parameters[operands.length].options.includes('*NOPASS'))
+    reject('tooFewParameters', name);
   const passed = operands.map((operand, index) => lowerArgument(scope, callee, index, operand, extenders));
   const target = callee.target();
   if ('program' in target) return callProgramNamed(scope, target.program, passed);

@@ -11,7 +11,9 @@ import { asText, asValue, asWhole, isFigurative } from './values.ts';
 
 export function constantOperand(scope: Scope, expr: Expr): Operand {
   const operand = withoutElements(scope, () => lowerOperand(scope, expr));
-  return isFigurative(operand) || operand.code.kind === 'literal' ? operand : reject('badOperand', 'a constant', 'a value that can vary');
+  return isFigurative(operand) || operand.code.kind === 'literal'
+    ? operand
+    : reject('badOperand', 'a constant', 'a value that can vary');
 }
 
 export function constantInteger(scope: Scope, expr: Expr): number {

@@ -26,8 +26,13 @@ function named({ unit }: Scope, names: string[]): string[] {
 }
 
 function checkHalts(scope: Scope, status: number): Statement[] {
-  const halts = named(scope, LEVELS.map((level) => level.replace('L', 'H')));
-  return halts.map((halt) => ir.when(isOn(scope, halt), [ir.run('haltProgram', scope.unit.state, ir.integer(status), ir.constant(halt))]));
+  const halts = named(
+    scope,
+    LEVELS.map((level) => level.replace('L', 'H')),
+  );
+  return halts.map((halt) =>
+    ir.when(isOn(scope, halt), [ir.run('haltProgram', scope.unit.state, ir.integer(status), ir.constant(halt))]),
+  );
 }
 
 /** Its body is filled in by `lowerEnding`, when it is known which indicators the program uses. */
@@ -38,7 +43,9 @@ export function returnFromMain({ unit }: Scope): Statement[] {
 export function lowerEnding(scope: Scope, entryList: Operation[]): void {
   const { unit, control } = scope;
   const automatic = unit.dataAreas.filter(({ dataArea }) => dataArea.automatic);
-  const switches = named(scope, SWITCHES).map((name) => ir.run('setSwitch', ir.JOB, ir.integer(SWITCHES.indexOf(name)), isOn(scope, name)));
+  const switches = named(scope, SWITCHES).map((name) =>
+    ir.run('setSwitch', ir.JOB, ir.integer(SWITCHES.indexOf(name)), isOn(scope, name)),
+  );
   const finish = [...automatic.flatMap((area) => moveDataArea(scope, area, 'out', false)), ...switches];
   const last = isOn(scope, 'LR');
   unit.ending.body = [
@@ -51,7 +58,11 @@ export function lowerEnding(scope: Scope, entryList: Operation[]): void {
 }
 
 function totalCalculations(scope: Scope, operations: Operation[]): Statement[] {
-  return operations.flatMap((operation) => checked(scope, operation, () => [ir.when(isOn(scope, operation.level), lowerStatements(scope, [operation]))]) ?? []);
+  return operations.flatMap(
+    (operation) =>
+      checked(scope, operation, () => [ir.when(isOn(scope, operation.level), lowerStatements(scope, [operation]))]) ??
+      [],
+  );
 }
 
 export interface Cycle {
@@ -61,8 +72,14 @@ export interface Cycle {
 }
 
 export function lowerCycle(scope: Scope, operations: Operation[], points: ReturnPoints): Cycle {
-  const detail = lowerStatements(scope, operations.filter(({ level }) => !level));
-  const totals = totalCalculations(scope, operations.filter(({ level }) => level));
+  const detail = lowerStatements(
+    scope,
+    operations.filter(({ level }) => !level),
+  );
+  const totals = totalCalculations(
+    scope,
+    operations.filter(({ level }) => level),
+  );
   const [detailOutput, totalOutput] = [cycleOutput(scope, 'HD'), cycleOutput(scope, 'T')];
   const primary = scope.files.find(({ designation }) => designation === 'P');
   const returns = [...allOperations(scope.unit.program.operations)].some(({ opcode }) => opcode === 'RETURN');
@@ -70,16 +87,28 @@ export function lowerCycle(scope: Scope, operations: Operation[], points: Return
   if (!canEnd && !scope.unit.diagnostics.failed) reject('noEnd');
   const controlFields: ControlFields = new Map();
   const input = primary && attempt(scope.unit.diagnostics, primary.at, () => lowerInput(scope, primary, controlFields));
-  const setAll = (names: string[], on: Expression): Statement[] => names.flatMap((name) => setIndicator(scope, name, on));
+  const setAll = (names: string[], on: Expression): Statement[] =>
+    names.flatMap((name) => setIndicator(scope, name, on));
   const label = (point: keyof ReturnPoints): Statement => ({ kind: 'label', target: points[point] });
   const last = isOn(scope, 'LR');
   // No totals come before the first record, or before the first that has control fields if any has.
   const begun = scope.lasting(ir.BOOLEAN);
-  const hasBegun = [...controlFields.values()].map((fields) => ir.compare('gt', ir.length(ir.temporary(fields)), ir.integer(0)));
+  const hasBegun = [...controlFields.values()].map((fields) =>
+    ir.compare('gt', ir.length(ir.temporary(fields)), ir.integer(0)),
+  );
   const nextRecord: Statement[] = named(scope, ['RT']).map((name) => ir.when(isOn(scope, name), returnFromMain(scope)));
   if (primary && input) {
-    const found = ir.intrinsic('readRecord', ir.BOOLEAN, primary.handle, ir.integer(Reading.next), ir.integer(0), ir.boolean(primary.usage.update));
-    nextRecord.push(ir.when(found, [...noteRecordNumber(scope, primary), ...input.identify], setIndicator(scope, 'LR', ir.TRUE)));
+    const found = ir.intrinsic(
+      'readRecord',
+      ir.BOOLEAN,
+      primary.handle,
+      ir.integer(Reading.next),
+      ir.integer(0),
+      ir.boolean(primary.usage.update),
+    );
+    nextRecord.push(
+      ir.when(found, [...noteRecordNumber(scope, primary), ...input.identify], setIndicator(scope, 'LR', ir.TRUE)),
+    );
   }
   const body: Statement[] = [
     label('*DETL'),
@@ -88,7 +117,10 @@ export function lowerCycle(scope: Scope, operations: Operation[], points: Return
     ...scope.files.flatMap((file) => endOverflow(scope, file)),
     label('*GETIN'),
     ...checkHalts(scope, 232),
-    ...setAll([...scope.files.flatMap((file) => identifyingIndicators(scope, file)), ...named(scope, LEVELS)], ir.FALSE),
+    ...setAll(
+      [...scope.files.flatMap((file) => identifyingIndicators(scope, file)), ...named(scope, LEVELS)],
+      ir.FALSE,
+    ),
     ir.when(ir.not(last), nextRecord),
     ir.when(last, setAll(named(scope, LEVELS), ir.TRUE)),
     ir.when(ir.or(ir.temporary(begun), last), [label('*TOTC'), ...totals, label('*TOTL'), ...totalOutput]),

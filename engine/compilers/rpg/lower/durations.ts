@@ -9,7 +9,7 @@ import type { Value } from '../check/model.ts';
 import type { Scope } from '../check/scope.ts';
 import { reject } from '../problems.ts';
 import { lowerValue } from './expressions.ts';
-import { asExact, asTemporal, asWhole, type ExactValue, temporalCodeType, type TemporalValue } from './values.ts';
+import { asExact, asTemporal, asWhole, type ExactValue, type TemporalValue, temporalCodeType } from './values.ts';
 
 const UNITS: [unit: TimestampUnit, long: string, short: string][] = [
   ['years', 'YEARS', 'Y'],
@@ -28,13 +28,17 @@ export interface Duration {
 
 export function unitOf(expr: Expr | undefined): TimestampUnit {
   const word = wordOf(expr);
-  return UNITS.find(([, long, short]) => word === `*${long}` || word === `*${short}`)?.[0] ?? reject('badEntry', 'a duration code', word);
+  return (
+    UNITS.find(([, long, short]) => word === `*${long}` || word === `*${short}`)?.[0] ??
+    reject('badEntry', 'a duration code', word)
+  );
 }
 
 /** %DAYS(n) and its kind. */
 export function durationOf(scope: Scope, expr: Expr): Duration | undefined {
   if (expr.kind === 'list' && expr.items.length === 1) return durationOf(scope, expr.items[0]);
-  const unit = expr.kind === 'builtin' && expr.operands.length === 1 && UNITS.find(([, long]) => expr.name === `%${long}`)?.[0];
+  const unit =
+    expr.kind === 'builtin' && expr.operands.length === 1 && UNITS.find(([, long]) => expr.name === `%${long}`)?.[0];
   return unit ? { unit, amount: lowerValue(scope, expr.operands[0]) } : undefined;
 }
 
@@ -60,7 +64,8 @@ export function addDuration(base: Value, { amount, unit }: Duration, sign: '+' |
 /** A timestamp's date or time, or a date as the timestamp of its start. */
 export function convertTemporal({ type, code }: TemporalValue, to: TemporalType): TemporalValue {
   if (type.kind === to.kind) return { type: to, code };
-  if (type.kind !== 'timestamp' && (type.kind !== 'date' || to.kind !== 'timestamp')) reject('badOperand', `a ${to.kind}`, `a ${type.kind}`);
+  if (type.kind !== 'timestamp' && (type.kind !== 'date' || to.kind !== 'timestamp'))
+    reject('badOperand', `a ${to.kind}`, `a ${type.kind}`);
   return { type: to, code: ir.intrinsic('convertTemporal', temporalCodeType(to), code, ir.constant(to.kind)) };
 }
 
@@ -70,7 +75,14 @@ export function difference(later: Value, earlier: Value, unit: TimestampUnit, sc
   requireUnit(type, unit);
   const codes = operands.map((operand) => convertTemporal(operand, type).code);
   const digits = (unit === 'microseconds' ? 18 : 12) + scale;
-  const code = ir.intrinsic('temporalDifference', ir.decimalType(digits, scale), ...codes, ir.constant(type.kind), ir.constant(unit), ir.integer(scale));
+  const code = ir.intrinsic(
+    'temporalDifference',
+    ir.decimalType(digits, scale),
+    ...codes,
+    ir.constant(type.kind),
+    ir.constant(unit),
+    ir.integer(scale),
+  );
   return { type: scale === 0 ? integerType(8) : packedType(digits, scale), code };
 }
 
@@ -79,5 +91,8 @@ export function temporalPart(value: Value, unit: TimestampUnit, scale = 0): Exac
   requireUnit(type, unit);
   const digits = unit === 'years' ? 4 : unit === 'microseconds' ? 6 : 2 + scale;
   const operands = [code, ir.constant(unit), ir.integer(scale)];
-  return { type: packedType(digits, scale), code: ir.intrinsic('temporalPart', ir.decimalType(digits, scale), ...operands) };
+  return {
+    type: packedType(digits, scale),
+    code: ir.intrinsic('temporalPart', ir.decimalType(digits, scale), ...operands),
+  };
 }

@@ -23,7 +23,10 @@ import { loadTables } from './tables.ts';
 import { encoded, loadValue } from './values.ts';
 
 export function entryList(operations: Operation[]): Operation[] {
-  return [...allOperations(operations)].find(({ opcode, factor1 }) => opcode === 'PLIST' && isSpecial(factor1[0], '*ENTRY'))?.members ?? [];
+  return (
+    [...allOperations(operations)].find(({ opcode, factor1 }) => opcode === 'PLIST' && isSpecial(factor1[0], '*ENTRY'))
+      ?.members ?? []
+  );
 }
 
 /** Runs the file's INFSR for a file error and *PSSR for any other, and goes where its ENDSR says. */
@@ -40,7 +43,13 @@ function errorSubroutines(scope: Scope, points: ReturnPoints, giveUp: Statement)
   if (performs.length === 0) return [];
   const is = (word: string): Expression => ir.compare('eq', loadValue(returnPoint).code, ir.text(encoded(word)));
   const branches = Object.entries(points).map(([word, target]) => ir.when(is(word), [{ kind: 'goto', target }]));
-  return [assign(returnPoint, BLANKS), ...performs, ...branches, ir.when(is('*CANCL'), [ir.run('cancelProgram', state)]), giveUp];
+  return [
+    assign(returnPoint, BLANKS),
+    ...performs,
+    ...branches,
+    ir.when(is('*CANCL'), [ir.run('cancelProgram', state)]),
+    giveUp,
+  ];
 }
 
 /** Gives fields their values and opens the files. An error here goes straight to the default handler. */
@@ -48,8 +57,13 @@ function freshStart(scope: Scope): Statement[] {
   const { unit } = scope;
   const { diagnostics, state, statusStructure } = unit;
   const tables = loadTables(scope);
-  const opens = scope.files.filter(({ userOpen }) => !userOpen).reverse().flatMap((file) => attempt(diagnostics, file.at, () => openFile(scope, file, true)) ?? []);
-  const areas = unit.dataAreas.filter(({ dataArea }) => dataArea.automatic).flatMap((area) => moveDataArea(scope, area, 'in', true, true));
+  const opens = scope.files
+    .filter(({ userOpen }) => !userOpen)
+    .reverse()
+    .flatMap((file) => attempt(diagnostics, file.at, () => openFile(scope, file, true)) ?? []);
+  const areas = unit.dataAreas
+    .filter(({ dataArea }) => dataArea.automatic)
+    .flatMap((area) => moveDataArea(scope, area, 'in', true, true));
   const fields = lowerInitializers(scope, scope.initializers);
   const indicators = [...(unit.indicatorArray ? [unit.indicatorArray] : []), ...unit.namedIndicators.values()];
   const switches = SWITCHES.filter((name) => unit.namedIndicators.has(name));
@@ -59,7 +73,9 @@ function freshStart(scope: Scope): Statement[] {
     ...fields,
     ...tables,
     ir.run('startProgram', state, status ? addressOf(status) : ir.NULL, ir.integer(status ? sizeOf(status.type) : 0)),
-    ...switches.flatMap((name) => setIndicator(scope, name, ir.intrinsic('jobSwitch', ir.BOOLEAN, ir.JOB, ir.integer(SWITCHES.indexOf(name))))),
+    ...switches.flatMap((name) =>
+      setIndicator(scope, name, ir.intrinsic('jobSwitch', ir.BOOLEAN, ir.JOB, ir.integer(SWITCHES.indexOf(name)))),
+    ),
     ...opens,
     ...areas,
   ];
@@ -76,19 +92,35 @@ function linearMain(scope: Scope, name: string): Statement[] {
 function cycleMain(scope: Scope, operations: Operation[], isFresh: Expression): Statement[] {
   const points: ReturnPoints = { '*DETL': {}, '*GETIN': {}, '*TOTC': {}, '*TOTL': {}, '*OFL': {}, '*DETC': {} };
   lowerSubroutines(scope, operations);
-  const cycle = lowerCycle(scope, operations.filter((operation) => !isSubroutine(operation)), points);
+  const cycle = lowerCycle(
+    scope,
+    operations.filter((operation) => !isSubroutine(operation)),
+    points,
+  );
   const parameters = entryList(operations);
   lowerEnding(scope, parameters);
   const subroutine = scope.jumps.subroutines.get('*INZSR');
   const firstTime: Statement[] = subroutine ? [{ kind: 'perform', subroutine }] : [];
   // Subprocedures have been lowered already, so the list of copies for RESET is complete.
-  const body = [ir.when(isFresh, cycle.start), ...parameterMoves(scope, parameters, 'in'), ir.when(isFresh, [...firstTime, ...scope.resetSaves]), ...cycle.body];
+  const body = [
+    ir.when(isFresh, cycle.start),
+    ...parameterMoves(scope, parameters, 'in'),
+    ir.when(isFresh, [...firstTime, ...scope.resetSaves]),
+    ...cycle.body,
+  ];
   const retry: Target = {};
   const handling = errorSubroutines(scope, points, ir.exit(retry));
   if (handling.length === 0) return body;
   const failure = scope.temporary(ir.OPAQUE);
-  const attemptOnce = guarded(scope, [ir.when(ir.temporary(failure), handling), ...body], (_status, _passOn, caught) => [ir.assign(failure, caught)]);
-  return [{ kind: 'loop', target: retry, body: [attemptOnce] }, { kind: 'throw', value: ir.temporary(failure) }];
+  const attemptOnce = guarded(
+    scope,
+    [ir.when(ir.temporary(failure), handling), ...body],
+    (_status, _passOn, caught) => [ir.assign(failure, caught)],
+  );
+  return [
+    { kind: 'loop', target: retry, body: [attemptOnce] },
+    { kind: 'throw', value: ir.temporary(failure) },
+  ];
 }
 
 /** Comes after the subprocedures, which may use indicators and RESET global fields. */
@@ -96,7 +128,9 @@ export function lowerEntry(scope: Scope, operations: Operation[]): void {
   const { unit, control } = scope;
   const { state, diagnostics } = unit;
   const isFresh = scope.temporary(ir.BOOLEAN);
-  const main = control.main ? [ir.when(ir.temporary(isFresh), scope.resetSaves), ...linearMain(scope, control.main)] : cycleMain(scope, operations, ir.temporary(isFresh));
+  const main = control.main
+    ? [ir.when(ir.temporary(isFresh), scope.resetSaves), ...linearMain(scope, control.main)]
+    : cycleMain(scope, operations, ir.temporary(isFresh));
   const files = scope.files.flatMap((file) => attempt(diagnostics, file.at, () => createFile(scope, file)) ?? []);
   const start = freshStart(scope);
   const statics = lowerInitializers(scope, unit.staticInitializers);
@@ -105,6 +139,8 @@ export function lowerEntry(scope: Scope, operations: Operation[]): void {
     ...scope.prologue,
     ir.when(ir.not(state), [created, ...unit.activation, ...files, ...statics]),
     ir.assign(isFresh, ir.intrinsic('enterProgram', ir.BOOLEAN, state, ir.ARGUMENTS)),
-    guarded(scope, [ir.when(ir.temporary(isFresh), start), ...main], (_status, _passOn, caught) => [ir.run('handleByDefault', state, caught)]),
+    guarded(scope, [ir.when(ir.temporary(isFresh), start), ...main], (_status, _passOn, caught) => [
+      ir.run('handleByDefault', state, caught),
+    ]),
   ];
 }

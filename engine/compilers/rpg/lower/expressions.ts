@@ -55,7 +55,9 @@ export function lowerOperand(scope: Scope, expr: Expr | undefined): Operand {
     case 'repeat': {
       const { code } = asText(lowerValue(scope, expr.pattern));
       const pattern = code.kind === 'literal' && !ir.textType(code).wide ? `${code.value}` : '';
-      return pattern ? { figurative: '*ALL', pattern } : reject('badOperand', 'one or more characters after *ALL', 'that literal');
+      return pattern
+        ? { figurative: '*ALL', pattern }
+        : reject('badOperand', 'one or more characters after *ALL', 'that literal');
     }
     case 'name':
       return lowerName(scope, expr.name);
@@ -80,8 +82,19 @@ function lowerName(scope: Scope, name: string): Operand {
   const symbol = scope.find(name);
   if (!symbol) return specialWord(scope, name) ?? reject('undefinedName', name);
   if (symbol.kind === 'constant') return symbol.operand;
-  if (symbol.kind === 'enumeration') return lowerBuiltin(scope, { kind: 'builtin', name: '%LIST', operands: [...symbol.members.keys()].map((member) => ({ kind: 'member', target: { kind: 'name', name }, name: member })) });
-  return symbol.kind === 'callable' ? lowerCallValue(scope, { kind: 'name', name }, []) : reject('badOperand', 'a value', name);
+  if (symbol.kind === 'enumeration')
+    return lowerBuiltin(scope, {
+      kind: 'builtin',
+      name: '%LIST',
+      operands: [...symbol.members.keys()].map((member) => ({
+        kind: 'member',
+        target: { kind: 'name', name },
+        name: member,
+      })),
+    });
+  return symbol.kind === 'callable'
+    ? lowerCallValue(scope, { kind: 'name', name }, [])
+    : reject('badOperand', 'a value', name);
 }
 
 function lowerUnary(scope: Scope, { operator, operand }: Of<'unary'>): Value {
@@ -96,7 +109,8 @@ function lowerMembership(scope: Scope, { left, right }: Of<'binary'>): Expressio
   const effects: Statement[] = [];
   const operand = lowerOperand(scope, left);
   const item = isFigurative(operand) ? operand : { ...operand, code: scope.once(operand.code, effects) };
-  const compared = (operator: 'eq' | 'ge' | 'le', other: Expr): Expression => compareOperands(scope, operator, item, lowerOperand(scope, other));
+  const compared = (operator: 'eq' | 'ge' | 'le', other: Expr): Expression =>
+    compareOperands(scope, operator, item, lowerOperand(scope, other));
   if (right.kind === 'builtin' && right.name === '%RANGE' && right.operands.length === 2) {
     return ir.sequence(effects, ir.and(compared('ge', right.operands[0]), compared('le', right.operands[1])));
   }
@@ -104,31 +118,47 @@ function lowerMembership(scope: Scope, { left, right }: Of<'binary'>): Expressio
     return ir.sequence(effects, right.operands.map((other) => compared('eq', other)).reduce(ir.or, ir.FALSE));
   }
   const found = scope.temporary(ir.BOOLEAN);
-  const search = overArray(scope, () => lowerOperand(scope, right), (element, _, loop) => [
-    ir.when(compareOperands(scope, 'eq', item, element), [ir.assign(found, ir.TRUE), ir.exit(loop)]),
-  ]);
+  const search = overArray(
+    scope,
+    () => lowerOperand(scope, right),
+    (element, _, loop) => [
+      ir.when(compareOperands(scope, 'eq', item, element), [ir.assign(found, ir.TRUE), ir.exit(loop)]),
+    ],
+  );
   return afterStatements(scope, [...effects, ir.assign(found, ir.FALSE), ...search], ir.temporary(found));
 }
 
 function lowerPointerArithmetic(operator: '+' | '-', left: Value, right: Value): Value {
   if (right.type.kind === 'pointer' && operator === '-') {
-    return { type: { kind: 'integer', bytes: 4, signed: true }, code: ir.intrinsic('pointerDistance', ir.COUNT, left.code, right.code) };
+    return {
+      type: { kind: 'integer', bytes: 4, signed: true },
+      code: ir.intrinsic('pointerDistance', ir.COUNT, left.code, right.code),
+    };
   }
   const distance = asCount(right, 'MCH0601');
-  return { type: left.type, code: ir.intrinsic('offsetPointer', ir.POINTER, left.code, operator === '-' ? ir.negate(distance) : distance) };
+  return {
+    type: left.type,
+    code: ir.intrinsic('offsetPointer', ir.POINTER, left.code, operator === '-' ? ir.negate(distance) : distance),
+  };
 }
 
 function lowerBinary(scope: Scope, expr: Of<'binary'>): Value {
   const { operator } = expr;
   if (operator === 'IN') return conditionValue(lowerMembership(scope, expr));
   if (operator === 'AND' || operator === 'OR') {
-    return conditionValue((operator === 'AND' ? ir.and : ir.or)(lowerCondition(scope, expr.left), lowerCondition(scope, expr.right)));
+    return conditionValue(
+      (operator === 'AND' ? ir.and : ir.or)(lowerCondition(scope, expr.left), lowerCondition(scope, expr.right)),
+    );
   }
   const comparison = COMPARISONS[operator];
-  if (comparison) return conditionValue(compareOperands(scope, comparison, lowerOperand(scope, expr.left), lowerOperand(scope, expr.right)));
+  if (comparison)
+    return conditionValue(
+      compareOperands(scope, comparison, lowerOperand(scope, expr.left), lowerOperand(scope, expr.right)),
+    );
   const left = lowerValue(scope, expr.left);
   const additive = operator === '+' || operator === '-';
-  if (additive && isTemporal(left.type)) return addDuration(left, durationOf(scope, expr.right) ?? reject('badOperands', operator), operator);
+  if (additive && isTemporal(left.type))
+    return addDuration(left, durationOf(scope, expr.right) ?? reject('badOperands', operator), operator);
   const right = lowerValue(scope, expr.right);
   if (additive && left.type.kind === 'pointer') return lowerPointerArithmetic(operator, left, right);
   if (operator === '+' && isText(left) && isText(right)) {
@@ -138,6 +168,7 @@ function lowerBinary(scope: Scope, expr: Of<'binary'>): Value {
   if (![left, right].every(({ type, hex }) => hex || isNumeric(type))) reject('badOperands', operator);
   const [first, second] = [asNumber(left), asNumber(right)];
   if (operator === '/') return applyDivision(scope, first, second);
-  if (operator === '**') return { type: LONG_FLOAT, code: ir.intrinsic('power', ir.FLOAT, ir.toFloat(first.code), ir.toFloat(second.code)) };
+  if (operator === '**')
+    return { type: LONG_FLOAT, code: ir.intrinsic('power', ir.FLOAT, ir.toFloat(first.code), ir.toFloat(second.code)) };
   return applyArithmetic(scope, operator === '+' ? 'add' : operator === '-' ? 'subtract' : 'multiply', first, second);
 }

@@ -1,6 +1,13 @@
 // *BLANKS, *ZEROS, *HIVAL, *LOVAL, *ON, *OFF and *ALL, which take the type of what they meet.
 
-import { digitsOf, isNumeric, isTemporal, type NumericType, scaleOf, type TemporalType } from '../../../values/data-type.ts';
+import {
+  digitsOf,
+  isNumeric,
+  isTemporal,
+  type NumericType,
+  scaleOf,
+  type TemporalType,
+} from '../../../values/data-type.ts';
 import { highestDate, lowestDate } from '../../../values/dates.ts';
 import { fromBig, powerOfTen, subtract } from '../../../values/decimal.ts';
 import { BLANK, fromEbcdic } from '../../../values/ebcdic.ts';
@@ -38,7 +45,8 @@ const LARGEST_FLOATS = { 4: 3.4028234663852886e38, 8: Number.MAX_VALUE };
 
 function numberOf({ figurative: name, pattern }: Figurative, type: NumericType): Expression | undefined {
   const extreme = name === '*HIVAL' ? 1 : name === '*LOVAL' ? -1 : 0;
-  if (type.kind === 'float') return extreme || name === '*ZEROS' ? ir.float(extreme * LARGEST_FLOATS[type.bytes]) : undefined;
+  if (type.kind === 'float')
+    return extreme || name === '*ZEROS' ? ir.float(extreme * LARGEST_FLOATS[type.bytes]) : undefined;
   if (extreme && type.kind === 'integer') return ir.integer(integerRange(type)[extreme > 0 ? 1 : 0]);
   const largest = subtract(powerOfTen(digitsOf(type)), 1);
   if (extreme) return ir.decimal(extreme > 0 ? largest : -largest, scaleOf(type));
@@ -51,7 +59,9 @@ function temporalOf({ figurative: name }: Figurative, type: TemporalType): Expre
   if (name !== '*HIVAL' && name !== '*LOVAL') return undefined;
   const high = name === '*HIVAL';
   if (type.kind === 'date') return ir.integer(high ? highestDate(type.format) : lowestDate(type.format));
-  return type.kind === 'time' ? ir.integer(high ? HIGHEST_TIME : LOWEST_TIME) : ir.text(high ? HIGHEST_TIMESTAMP : LOWEST_TIMESTAMP);
+  return type.kind === 'time'
+    ? ir.integer(high ? HIGHEST_TIME : LOWEST_TIME)
+    : ir.text(high ? HIGHEST_TIMESTAMP : LOWEST_TIMESTAMP);
 }
 
 /** Longer ones are made when the program runs, to keep the code small. */

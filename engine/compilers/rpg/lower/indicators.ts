@@ -49,7 +49,11 @@ export function setIndicator(scope: Scope, name: string, condition: Expression):
 }
 
 /** One indicator may stand in several positions, and is then on if any of their conditions holds. */
-export function setResulting(scope: Scope, indicators: Operation['indicators'], conditions: (() => Expression)[]): Statement[] {
+export function setResulting(
+  scope: Scope,
+  indicators: Operation['indicators'],
+  conditions: (() => Expression)[],
+): Statement[] {
   const effects: Statement[] = [];
   const results = [...new Set(indicators)].filter(Boolean).map((name) => {
     const own = conditions.filter((_, position) => indicators[position] === name);

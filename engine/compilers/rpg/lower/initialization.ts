@@ -27,8 +27,10 @@ function requireFit(type: ScalarType, operand: Operand): void {
   if (isFigurative(operand) || operand.code.kind !== 'literal') return;
   const { code } = operand;
   const tooLong = isString(type) && isString(operand.type) && operand.type.length > type.length;
-  const tooLarge = isNumeric(type) && type.kind !== 'float' && code.type.kind === 'decimal' && ir.fit(code, type).kind !== 'literal';
-  if (tooLong || tooLarge) reject('badOperand', `an initial value that fits the ${typeName(type)} field`, 'a longer one');
+  const tooLarge =
+    isNumeric(type) && type.kind !== 'float' && code.type.kind === 'decimal' && ir.fit(code, type).kind !== 'literal';
+  if (tooLong || tooLarge)
+    reject('badOperand', `an initial value that fits the ${typeName(type)} field`, 'a longer one');
 }
 
 function initializeOne(scope: Scope, element: Reference, initial: Initial | undefined): Statement[] {
@@ -42,7 +44,9 @@ function initializeOne(scope: Scope, element: Reference, initial: Initial | unde
     return [blankOut(element), ...parts];
   }
   if (type.kind === 'graphic' && typeof initial !== 'function') {
-    const length = type.prefix ? [assign(partOf(element, { kind: 'integer', bytes: type.prefix, signed: false }), ZEROS)] : [];
+    const length = type.prefix
+      ? [assign(partOf(element, { kind: 'integer', bytes: type.prefix, signed: false }), ZEROS)]
+      : [];
     return [blankOut(element), ...length];
   }
   const operand = typeof initial === 'function' ? initial() : defaultOf(type);
@@ -57,5 +61,9 @@ export function initialize(scope: Scope, reference: Reference, initial?: Initial
   const effects: Statement[] = [];
   const array = pinned(scope, reference, effects);
   const layout = [sizeOf(type), dimension.stride, dimension.count].map(ir.integer);
-  return [...effects, ...initializeOne(scope, partOf(array, type), initial), ir.run('repeatElement', addressOf(array), ...layout)];
+  return [
+    ...effects,
+    ...initializeOne(scope, partOf(array, type), initial),
+    ir.run('repeatElement', addressOf(array), ...layout),
+  ];
 }

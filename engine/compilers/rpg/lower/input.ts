@@ -19,7 +19,9 @@ import { areaField, partOf, targetOf } from './references.ts';
 import { asNumber, encoded, loadValue } from './values.ts';
 
 export function inputRecordsOf({ unit }: Scope, file: FileSymbol): InputRecord[] {
-  return file.formats.length > 0 ? file.formats.flatMap(({ input }) => input ?? []) : unit.program.inputs.filter(({ name }) => name === file.name);
+  return file.formats.length > 0
+    ? file.formats.flatMap(({ input }) => input ?? [])
+    : unit.program.inputs.filter(({ name }) => name === file.name);
 }
 
 export function identifyingIndicators(scope: Scope, file: FileSymbol): string[] {
@@ -30,7 +32,10 @@ function passes(scope: Scope, file: FileSymbol, { position, negated, part, chara
   if (position < 1 || position > file.recordLength) reject('badEntry', 'a position in the record', position);
   const byte = loadValue(areaField(scope, file.recordArea, charType(1), position - 1)).code;
   const wanted = ir.text(encoded(character));
-  const holds = part === 'C' ? ir.compare('eq', byte, wanted) : ir.intrinsic('sameHalf', ir.BOOLEAN, byte, wanted, ir.boolean(part === 'Z'));
+  const holds =
+    part === 'C'
+      ? ir.compare('eq', byte, wanted)
+      : ir.intrinsic('sameHalf', ir.BOOLEAN, byte, wanted, ir.boolean(part === 'Z'));
   return negated ? ir.not(holds) : holds;
 }
 
@@ -38,10 +43,12 @@ function passes(scope: Scope, file: FileSymbol, { position, negated, part, chara
 function recorded(scope: Scope, file: FileSymbol, field: InputField, target?: Reference): Reference {
   const { position, name } = field;
   if (!position) {
-    const named = file.formats[0]?.fields.find((each) => each.name === wordOf(name)) ?? reject('undefinedName', wordOf(name));
+    const named =
+      file.formats[0]?.fields.find((each) => each.name === wordOf(name)) ?? reject('undefinedName', wordOf(name));
     return inRecord(scope, file, named);
   }
-  if (position.from < 1 || position.to > file.recordLength || position.to < position.from) reject('badEntry', 'positions in the record', `${position.from} ${position.to}`);
+  if (position.from < 1 || position.to > file.recordLength || position.to < position.from)
+    reject('badEntry', 'positions in the record', `${position.from} ${position.to}`);
   const single = areaField(scope, file.recordArea, charType(1), position.from - 1);
   if (!target?.dimension) return partOf(single, recordFieldType(scope, position));
   const bytes = position.to - position.from + 1;
@@ -54,7 +61,9 @@ function moveField(scope: Scope, file: FileSymbol, field: InputField): Statement
   const { position, name, indicators, relation } = field;
   const target = position ? targetOf(scope.global, name) : fieldReference(scope, { name: wordOf(name) });
   const from = recorded(scope, file, field, target);
-  const move = position ? forEachElement(scope, () => [transfer(elementOf(scope, target), elementOf(scope, from))]) : [];
+  const move = position
+    ? forEachElement(scope, () => [transfer(elementOf(scope, target), elementOf(scope, from))])
+    : [];
   const statements = [...move, ...setSignIndicators(scope, indicators, () => loadValue(target))];
   return relation ? [ir.when(isOn(scope, relation), statements)] : statements;
 }
@@ -67,18 +76,25 @@ export type ControlFields = Map<string, Temporary>;
 /** Numbers are compared without their signs. A break at one level is a break at all those below. */
 function controlBreaks(scope: Scope, file: FileSymbol, { fields }: InputRecord, previous: ControlFields): Statement[] {
   return LEVELS.flatMap((level, index) => {
-    const parts = fields.filter((field) => field.level === level).map((field) => {
-      if (field.relation) notImplemented('A control field with a field record relation');
-      const value = loadValue(recorded(scope, file, field));
-      if (!isNumeric(value.type)) return loadValue(partOf(recorded(scope, file, field), charType(sizeOf(value.type)))).code;
-      return characters({ type: value.type, code: ir.intrinsic('absolute', value.code.type, asNumber(value).code) }).code;
-    });
+    const parts = fields
+      .filter((field) => field.level === level)
+      .map((field) => {
+        if (field.relation) notImplemented('A control field with a field record relation');
+        const value = loadValue(recorded(scope, file, field));
+        if (!isNumeric(value.type))
+          return loadValue(partOf(recorded(scope, file, field), charType(sizeOf(value.type)))).code;
+        return characters({ type: value.type, code: ir.intrinsic('absolute', value.code.type, asNumber(value).code) })
+          .code;
+      });
     if (parts.length === 0) return [];
     const last = previous.get(level) ?? scope.lasting(ir.TEXT);
     previous.set(level, last);
     const effects: Statement[] = [];
     const current = scope.once(parts.reduce(ir.concat), effects);
-    const changed = ir.or(ir.compare('eq', ir.length(ir.temporary(last)), ir.integer(0)), ir.compare('ne', current, ir.temporary(last)));
+    const changed = ir.or(
+      ir.compare('eq', ir.length(ir.temporary(last)), ir.integer(0)),
+      ir.compare('ne', current, ir.temporary(last)),
+    );
     const levelsOn = LEVELS.slice(0, index + 1).flatMap((each) => setIndicator(scope, each, ir.TRUE));
     return [...effects, ir.when(changed, [...levelsOn, ir.assign(last, current)])];
   });
@@ -113,7 +129,10 @@ export function lowerInput(scope: Scope, file: FileSymbol, controlFields?: Contr
     return attempt(diagnostics, record.at, lower) ?? [];
   });
   const moves = records.map(({ fields }, index) =>
-    ir.when(ir.compare('eq', ir.temporary(chosen), ir.integer(index)), fields.flatMap((field) => attempt(diagnostics, field.at, () => moveField(scope, file, field)) ?? [])),
+    ir.when(
+      ir.compare('eq', ir.temporary(chosen), ir.integer(index)),
+      fields.flatMap((field) => attempt(diagnostics, field.at, () => moveField(scope, file, field)) ?? []),
+    ),
   );
   const unknown = ir.run('unidentifiedRecord', file.handle);
   return { identify: [{ kind: 'block', target: done, body: [...choices, unknown] }], move: [...external, ...moves] };

@@ -47,7 +47,9 @@ export class Jumps {
   tag(name: string): Target {
     const { target, enclosures } = this.tags.get(name) ?? reject('undefinedName', name);
     const reachable = enclosures.every((enclosure, depth) => this.enclosures[depth] === enclosure);
-    return reachable ? target : reject('badOperation', `A branch to ${name}`, 'it is inside another subroutine or MONITOR group');
+    return reachable
+      ? target
+      : reject('badOperation', `A branch to ${name}`, 'it is inside another subroutine or MONITOR group');
   }
 
   subroutine(name: string): Subroutine {

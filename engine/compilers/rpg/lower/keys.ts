@@ -35,10 +35,17 @@ function keyParts(scope: Scope, file: FileSymbol, argument: Expr): { parts: Oper
 }
 
 /** Fills the file's key area, and gives the number of key fields or, for a file with no key, the record number. */
-export function searchArgument(scope: Scope, file: FileSymbol, argument: Expr, round: boolean, effects: Statement[]): Expression {
+export function searchArgument(
+  scope: Scope,
+  file: FileSymbol,
+  argument: Expr,
+  round: boolean,
+  effects: Statement[],
+): Expression {
   if (file.keys.length === 0) return asCount(asValue(lowerOperand(scope, argument)), 'RNX1299');
   const { parts, count } = keyParts(scope, file, argument);
-  if (parts.length < 1 || parts.length > file.keys.length) reject('badOperand', `1 to ${file.keys.length} key fields`, parts.length);
+  if (parts.length < 1 || parts.length > file.keys.length)
+    reject('badOperand', `1 to ${file.keys.length} key fields`, parts.length);
   let offset = 0;
   for (const [index, part] of parts.entries()) {
     effects.push(assign(areaField(scope, file.keyArea, file.keys[index], offset), part, { round }));

@@ -18,7 +18,9 @@ import { encoded, textResult, textValue } from './values.ts';
 export function numberLiteral(written: string): Value {
   const text = written.replace(',', '.');
   if (/e/i.test(text)) {
-    return Number.isFinite(Number(text)) ? { type: { kind: 'float', bytes: 8 }, code: ir.float(Number(text)) } : reject('badEntry', 'a float', written);
+    return Number.isFinite(Number(text))
+      ? { type: { kind: 'float', bytes: 8 }, code: ir.float(Number(text)) }
+      : reject('badEntry', 'a float', written);
   }
   const digits = text.replace('.', '').length;
   const parsed = digits <= MAX_DIGITS ? parseDecimal(text) : undefined;
@@ -28,7 +30,9 @@ export function numberLiteral(written: string): Value {
 }
 
 function hexBytes(text: string, unit: number): Buffer {
-  return /^[\dA-F]*$/i.test(text) && text.length % (unit * 2) === 0 ? Buffer.from(text, 'hex') : reject('badEntry', 'a hexadecimal literal', text);
+  return /^[\dA-F]*$/i.test(text) && text.length % (unit * 2) === 0
+    ? Buffer.from(text, 'hex')
+    : reject('badEntry', 'a hexadecimal literal', text);
 }
 
 export function quotedLiteral({ control }: Scope, { of, text }: Expr & { kind: 'literal' }): Value {
@@ -42,9 +46,15 @@ export function quotedLiteral({ control }: Scope, { of, text }: Expr & { kind: '
     case 'ucs2':
       return textResult(ir.text(readWide(hexBytes(text, 2), 0, text.length / 4), true), 0);
     case 'date':
-      return { type: control.date, code: ir.integer(parseDate(encoded(text), control.date) ?? reject('badDate', text)) };
+      return {
+        type: control.date,
+        code: ir.integer(parseDate(encoded(text), control.date) ?? reject('badDate', text)),
+      };
     case 'time':
-      return { type: control.time, code: ir.integer(parseTime(encoded(text), control.time) ?? reject('badTime', text)) };
+      return {
+        type: control.time,
+        code: ir.integer(parseTime(encoded(text), control.time) ?? reject('badTime', text)),
+      };
     case 'timestamp': {
       const type = { kind: 'timestamp', fraction: Math.max(text.length - 20, 6) } as const;
       return { type, code: ir.text(timestampFromIso(text) ?? reject('badDate', text)) };
@@ -81,9 +91,15 @@ export function specialWord(scope: Scope, word: string): Operand | undefined {
   const format = jobDateFormat(scope, word);
   if (format?.kind === 'date') {
     const digits = dateDigitCount(format.format);
-    return { type: packedType(digits, 0), code: ir.intrinsic('jobDateDigits', ir.decimalType(digits, 0), jobDate(scope), ir.constant(format.format)) };
+    return {
+      type: packedType(digits, 0),
+      code: ir.intrinsic('jobDateDigits', ir.decimalType(digits, 0), jobDate(scope), ir.constant(format.format)),
+    };
   }
   const part = DATE_PARTS[word];
   if (!part) return FIGURATIVES[word];
-  return { type: packedType(part[1], 0), code: ir.wrapDigits(ir.divide(jobDate(scope), ir.integer(part[0]), 0), part[1]) };
+  return {
+    type: packedType(part[1], 0),
+    code: ir.wrapDigits(ir.divide(jobDate(scope), ir.integer(part[0]), 0), part[1]),
+  };
 }

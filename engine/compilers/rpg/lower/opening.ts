@@ -36,7 +36,8 @@ export function createFile(scope: Scope, file: FileSymbol): Statement[] {
     keyed: file.keys.length > 0,
     recordLength,
     formatName: formats[0]?.name ?? '',
-    levelIds: formats.length > 0 ? Object.fromEntries(formats.map(({ format }) => [format.name, format.levelId])) : undefined,
+    levelIds:
+      formats.length > 0 ? Object.fromEntries(formats.map(({ format }) => [format.name, format.levelId])) : undefined,
     refusesNulls: scope.control.nulls === '*NO',
     handlesOverflow: keywords.has('OFLIND'),
     pageLength: number('FORMLEN'),
@@ -44,8 +45,18 @@ export function createFile(scope: Scope, file: FileSymbol): Statement[] {
     feedbackSize: structure ? sizeOf(structure.type) : 0,
   };
   const areas = [file.recordArea, file.keyArea, file.nullArea].map(areaAddress);
-  const created = ir.intrinsic('newFile', ir.OPAQUE, scope.unit.state, ir.constant(declaration), ...areas, structure ? addressOf(structure) : ir.NULL);
-  return [ir.assign(handle.temporary, created), ...(file.nullArea ? initialize(scope, nullMap(scope, file), 'default') : [])];
+  const created = ir.intrinsic(
+    'newFile',
+    ir.OPAQUE,
+    scope.unit.state,
+    ir.constant(declaration),
+    ...areas,
+    structure ? addressOf(structure) : ir.NULL,
+  );
+  return [
+    ir.assign(handle.temporary, created),
+    ...(file.nullArea ? initialize(scope, nullMap(scope, file), 'default') : []),
+  ];
 }
 
 export function openFile({ global }: Scope, { handle, keywords }: FileSymbol, implicit: boolean): Statement[] {
@@ -54,5 +65,7 @@ export function openFile({ global }: Scope, { handle, keywords }: FileSymbol, im
     const described = isSpecial(expr, '*EXTDESC') ? keywords.first('EXTDESC') : undefined;
     return asText(described ? textValue(objectName(global, described)) : lowerValue(global, expr), false).code;
   };
-  return [ir.run('openFile', handle, text(keywords.first('EXTFILE')), text(keywords.first('EXTMBR')), ir.boolean(implicit))];
+  return [
+    ir.run('openFile', handle, text(keywords.first('EXTFILE')), text(keywords.first('EXTMBR')), ir.boolean(implicit)),
+  ];
 }

@@ -31,10 +31,15 @@ function isPageCounter({ name }: OutputField): boolean {
 
 function pieceOf(scope: Scope, field: OutputField, value: Value): Piece {
   const { name, constant, format } = field;
-  const asItIs = (text: Value): Piece => ({ value: text, type: isString(text.type) ? { ...text.type, prefix: 0 } : text.type });
+  const asItIs = (text: Value): Piece => ({
+    value: text,
+    type: isString(text.type) ? { ...text.type, prefix: 0 } : text.type,
+  });
   if (isTemporal(value.type)) return asItIs(temporalToText(asTemporal(value), chosenFormat(constant, value.type)));
   if (!isNumeric(value.type) || value.type.kind === 'float') {
-    return field.editCode || (name && constant) ? reject('badOperand', 'a decimal field to edit', wordOf(name)) : asItIs(value);
+    return field.editCode || (name && constant)
+      ? reject('badOperand', 'a decimal field to edit', wordOf(name))
+      : asItIs(value);
   }
   const code = field.editCode || (isPageCounter(field) && !constant ? 'Z' : '');
   if (code) return asItIs(edited(scope, value, editCode(scope, code, name, constant)));
@@ -73,13 +78,17 @@ export function placeFields(scope: Scope, file: FileSymbol, fields: OutputField[
     const pieces = piecesOf(scope, field, reference);
     const width = pieces.reduce((sum, { type }) => sum + sizeOf(type), 0);
     end = field.end.relative ? end + field.end.position + width : field.end.position;
-    if (end < width || end > file.recordLength) reject('badEntry', `the end position of ${width} bytes in a record of ${file.recordLength}`, end);
+    if (end < width || end > file.recordLength)
+      reject('badEntry', `the end position of ${width} bytes in a record of ${file.recordLength}`, end);
     let offset = end - width;
     const stores = pieces.map(({ value, type }) => {
       offset += sizeOf(type);
       return assign(areaField(scope, file.recordArea, type, offset - sizeOf(type)), value);
     });
-    const statements = [...stores, ...(field.blankAfter ? initialize(scope, reference ?? targetOf(scope.global, field.name), 'default') : [])];
+    const statements = [
+      ...stores,
+      ...(field.blankAfter ? initialize(scope, reference ?? targetOf(scope.global, field.name), 'default') : []),
+    ];
     return isPageCounter(field) ? [...countPage(scope, field), ...statements] : conditioned(scope, field, statements);
   };
   return fields.flatMap((field) => attempt(scope.unit.diagnostics, field.at, () => lower(field)) ?? []);

@@ -38,7 +38,10 @@ function afterPrinting(scope: Scope, file: FileSymbol, printed: Expression, newP
   const set = (on: Expression): Statement => setFlag(targetOf(scope.global, indicator), on);
   const is = (wanted: Printed): Expression => ir.compare('eq', outcome, ir.integer(wanted));
   const ended = newPageEndsOverflow && cycleIndicator(file) ? [ir.when(is(Printed.onNewPage), [set(ir.FALSE)])] : [];
-  return [...effects, ir.when(is(Printed.overflow), [set(ir.TRUE), ir.assign(overflowDone(scope, file), ir.FALSE)], ended)];
+  return [
+    ...effects,
+    ir.when(is(Printed.overflow), [set(ir.TRUE), ir.assign(overflowDone(scope, file), ir.FALSE)], ended),
+  ];
 }
 
 /** Prints the record area: as a format of an externally described file, or else as one single-spaced line. */
@@ -58,7 +61,9 @@ function listedFields(scope: Scope, format: FormatSymbol, { fields }: OutputReco
       const word = wordOf(line.name);
       const chosen = format.fields.filter(({ name }) => word === '*ALL' || name === word);
       if (chosen.length === 0) reject('undefinedName', word);
-      const cleared = line.blankAfter ? chosen.flatMap((field) => initialize(scope, fieldReference(scope, field), 'default')) : [];
+      const cleared = line.blankAfter
+        ? chosen.flatMap((field) => initialize(scope, fieldReference(scope, field), 'default'))
+        : [];
       return conditioned(scope, line, [...moveFields(scope, format, 'out', chosen), ...cleared]);
     };
     return attempt(scope.unit.diagnostics, line.at, lower) ?? [];
@@ -77,18 +82,26 @@ function writeRecord(scope: Scope, record: OutputRecord): Statement[] {
   if (!format && file.formats.length > 0) reject('badOperand', 'a record format', `the file ${file.name}`);
   if (action === 'R') notImplemented('Releasing a device');
   const fields = format ? listedFields(scope, format, record) : placeFields(scope, file, record.fields);
-  const fresh = [...(format ? defaultRecord(scope, format) : initialize(scope, recordOf(scope, file), 'default')), ...fields];
+  const fresh = [
+    ...(format ? defaultRecord(scope, format) : initialize(scope, recordOf(scope, file), 'default')),
+    ...fields,
+  ];
   if (file.device === 'printer') {
     if (format) return [...fresh, ...printFormat(scope, file, format)];
     const movement = Object.values(spacing).every((entry) => entry === undefined) ? { spaceAfter: 1 } : spacing;
     const usesOverflow = alternatives.some((conditions) => conditions.includes(cycleIndicator(file) ?? ''));
     const printed = ir.intrinsic('printLine', ir.COUNT, file.handle, ir.constant(movement));
-    return [...fresh, ...afterPrinting(scope, file, printed, !usesOverflow && Boolean(spacing.skipBefore ?? spacing.skipAfter))];
+    return [
+      ...fresh,
+      ...afterPrinting(scope, file, printed, !usesOverflow && Boolean(spacing.skipBefore ?? spacing.skipAfter)),
+    ];
   }
   const usage = action === 'DEL' ? 'delete' : action === 'ADD' || !file.usage.update ? 'output' : 'update';
   if (!file.usage[usage]) reject('badOperation', 'The output line', `the file ${file.name} is not open for ${usage}`);
   if (usage === 'output') return addRecord(scope, file, fresh);
-  return usage === 'update' ? [...fields, ir.run('updateRecord', file.handle)] : [ir.run('deleteRecord', file.handle, ir.constant(undefined))];
+  return usage === 'update'
+    ? [...fields, ir.run('updateRecord', file.handle)]
+    : [ir.run('deleteRecord', file.handle, ir.constant(undefined))];
 }
 
 type Time = 'normal' | 'overflow';
@@ -97,16 +110,23 @@ function lowerRecord(scope: Scope, record: OutputRecord, time: Time): Statement[
   const file = fileOf(targetOfRecord(scope, record));
   const indicator = cycleIndicator(file) ?? '';
   // A heading, detail or total line that depends on the overflow indicator is printed only at overflow time.
-  const applies = (conditions: string[]): boolean => record.type === 'E' || conditions.includes(indicator) === (time === 'overflow');
-  const tests = record.alternatives.filter(applies).map((conditions) => conditions.map((condition) => isOn(scope, condition)).reduce(ir.and, ir.TRUE));
+  const applies = (conditions: string[]): boolean =>
+    record.type === 'E' || conditions.includes(indicator) === (time === 'overflow');
+  const tests = record.alternatives
+    .filter(applies)
+    .map((conditions) => conditions.map((condition) => isOn(scope, condition)).reduce(ir.and, ir.TRUE));
   if (tests.length === 0) return [];
   const fetch = record.action === 'F' && time === 'normal' ? overflowOutput(scope, file) : [];
-  return [ir.when(tests.reduce(ir.or), [...fetch, scope.shared(record, () => [mark(record), ...writeRecord(scope, record)])])];
+  return [
+    ir.when(tests.reduce(ir.or), [...fetch, scope.shared(record, () => [mark(record), ...writeRecord(scope, record)])]),
+  ];
 }
 
 function lowerRecords(scope: Scope, chosen: (record: OutputRecord) => boolean, time: Time): Statement[] {
   const { program, diagnostics } = scope.unit;
-  return program.outputs.filter(chosen).flatMap((record) => attempt(diagnostics, record.at, () => lowerRecord(scope, record, time)) ?? []);
+  return program.outputs
+    .filter(chosen)
+    .flatMap((record) => attempt(diagnostics, record.at, () => lowerRecord(scope, record, time)) ?? []);
 }
 
 /** `types` holds H and D for detail time, or T for total time. */
@@ -118,7 +138,9 @@ export function overflowOutput(scope: Scope, file: FileSymbol): Statement[] {
   const indicator = cycleIndicator(file);
   if (!indicator) return [];
   const done = overflowDone(scope, file);
-  const lines = ['T', 'HD'].flatMap((types) => lowerRecords(scope, ({ type, name }) => name === file.name && types.includes(type), 'overflow'));
+  const lines = ['T', 'HD'].flatMap((types) =>
+    lowerRecords(scope, ({ type, name }) => name === file.name && types.includes(type), 'overflow'),
+  );
   return [ir.when(ir.and(isOn(scope, indicator), ir.not(ir.temporary(done))), [...lines, ir.assign(done, ir.TRUE)])];
 }
 

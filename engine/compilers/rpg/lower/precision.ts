@@ -21,7 +21,11 @@ function isUnsigned({ type, code }: ExactValue): boolean {
 }
 
 /** Integer operations are done in 8 bytes. Literals are worked out by the compiler, and stay literals. */
-export function integerResult(code: Expression, operands: ExactValue[], signed = !operands.every(isUnsigned)): ExactValue {
+export function integerResult(
+  code: Expression,
+  operands: ExactValue[],
+  signed = !operands.every(isUnsigned),
+): ExactValue {
   const known = ir.literalValue(code);
   if (known !== undefined && operands.every(({ integral }) => integral)) {
     return { type: packedType(Math.min(`${known}`.replace('-', '').length, MAX_DIGITS), 0), code, integral: true };
@@ -39,7 +43,12 @@ function decimalResult(scope: Scope, whole: number, scale: number, compute: (sca
   return { type: packedType(digits, kept), code: checked, derived: true };
 }
 
-export function applyArithmetic(scope: Scope, operator: ArithmeticOperator, left: NumberValue, right: NumberValue): NumberValue {
+export function applyArithmetic(
+  scope: Scope,
+  operator: ArithmeticOperator,
+  left: NumberValue,
+  right: NumberValue,
+): NumberValue {
   const code = ir.arithmetic(operator, left.code, right.code);
   if (code.type.kind === 'float') return { type: LONG_FLOAT, code };
   const operands = [left, right] as ExactValue[];

@@ -18,7 +18,8 @@ export function isSubroutine({ opcode }: Operation): boolean {
 /** Makes every tag and subroutine known, and then lowers the subroutines. */
 export function lowerSubroutines(scope: Scope, operations: Operation[]): void {
   const { jumps, unit } = scope;
-  for (const { at, factor1 } of jumps.collect(operations)) unit.diagnostics.report(PROBLEMS.duplicateName, at, wordOf(factor1[0]));
+  for (const { at, factor1 } of jumps.collect(operations))
+    unit.diagnostics.report(PROBLEMS.duplicateName, at, wordOf(factor1[0]));
   const declared = operations.filter(isSubroutine).map((operation): [Operation, Subroutine] => {
     const name = wordOf(operation.factor1[0]);
     if (jumps.subroutines.has(name)) unit.diagnostics.report(PROBLEMS.duplicateName, operation.at, name);
@@ -27,7 +28,8 @@ export function lowerSubroutines(scope: Scope, operations: Operation[]): void {
     scope.routine.subroutines.push(subroutine);
     return [operation, subroutine];
   });
-  for (const [operation, subroutine] of declared) subroutine.body = jumps.within(operation, () => subroutineBody(scope, operation));
+  for (const [operation, subroutine] of declared)
+    subroutine.body = jumps.within(operation, () => subroutineBody(scope, operation));
 }
 
 function subroutineBody(scope: Scope, { clauses, end }: Operation): Statement[] {
@@ -36,7 +38,10 @@ function subroutineBody(scope: Scope, { clauses, end }: Operation): Statement[] 
   const body = lowerStatements(scope, clauses[0].body);
   scope.jumps.subroutineEnd = undefined;
   const ending = (operation: Operation): Statement[] => {
-    const { factor1: [tag], factor2: [returnPoint] } = operation;
+    const {
+      factor1: [tag],
+      factor2: [returnPoint],
+    } = operation;
     const label: Statement[] = tag ? [{ kind: 'label', target: scope.jumps.tag(wordOf(tag)) }] : [];
     if (returnPoint && scope.parent) reject('badOperation', 'A return point', 'it is in a subprocedure');
     return returnPoint ? [...label, assign(scope.unit.returnPoint, lowerOperand(scope, returnPoint))] : label;
@@ -47,7 +52,8 @@ function subroutineBody(scope: Scope, { clauses, end }: Operation): Statement[] 
 export function lowerInitializers(scope: Scope, initializers: Initializer[]): Statement[] {
   const statements: Statement[] = [];
   // Lowering one may define a further field, whose initializer joins the list.
-  for (const initializer of initializers) statements.push(...(attempt(scope.unit.diagnostics, initializer.at, initializer.statements) ?? []));
+  for (const initializer of initializers)
+    statements.push(...(attempt(scope.unit.diagnostics, initializer.at, initializer.statements) ?? []));
   return statements;
 }
 
@@ -57,15 +63,32 @@ function withErrorSubroutine(scope: Scope, body: Statement[]): Statement[] {
   if (!subroutine) return body;
   const failed = scope.temporary(ir.BOOLEAN);
   const [retry, finished]: Target[] = [{}, {}];
-  const attemptOnce = [ir.when(ir.temporary(failed), [{ kind: 'perform', subroutine }, ir.exit(retry)]), ...body, ir.exit(finished)];
-  const loop: Statement = { kind: 'loop', target: retry, body: [guarded(scope, attemptOnce, () => [ir.assign(failed, ir.TRUE)])] };
-  return [ir.assign(failed, ir.FALSE), { kind: 'block', target: finished, body: [loop, ir.run('abandonProcedure', scope.unit.state)] }];
+  const attemptOnce = [
+    ir.when(ir.temporary(failed), [{ kind: 'perform', subroutine }, ir.exit(retry)]),
+    ...body,
+    ir.exit(finished),
+  ];
+  const loop: Statement = {
+    kind: 'loop',
+    target: retry,
+    body: [guarded(scope, attemptOnce, () => [ir.assign(failed, ir.TRUE)])],
+  };
+  return [
+    ir.assign(failed, ir.FALSE),
+    { kind: 'block', target: finished, body: [loop, ir.run('abandonProcedure', scope.unit.state)] },
+  ];
 }
 
 export function lowerProcedure({ procedure, scope, routine }: LocalProcedure): void {
   const { operations } = procedure;
   lowerSubroutines(scope, operations);
-  const body = withErrorSubroutine(scope, lowerStatements(scope, operations.filter((operation) => !isSubroutine(operation))));
+  const body = withErrorSubroutine(
+    scope,
+    lowerStatements(
+      scope,
+      operations.filter((operation) => !isSubroutine(operation)),
+    ),
+  );
   const initializers = lowerInitializers(scope, scope.initializers);
   const fellOff = scope.signature.returns ? [ir.run('missingReturn', ir.JOB)] : [];
   routine.body = [mark(procedure), ...scope.prologue, ...initializers, ...scope.resetSaves, ...body, ...fellOff];

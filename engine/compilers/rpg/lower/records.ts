@@ -28,7 +28,8 @@ export function inRecord(scope: Scope, file: FileSymbol, { field }: FileField): 
 }
 
 function follows(next: Place, previous: Place, length: number): boolean {
-  const sameVariable = next.base.kind === 'variable' && previous.base.kind === 'variable' && next.base.variable === previous.base.variable;
+  const sameVariable =
+    next.base.kind === 'variable' && previous.base.kind === 'variable' && next.base.variable === previous.base.variable;
   return sameVariable && !next.index && !previous.index && next.offset === previous.offset + length;
 }
 
@@ -45,16 +46,30 @@ function merged(statements: Statement[]): Statement[] {
   return result;
 }
 
-export function moveFields(scope: Scope, { file, fields: all }: FormatSymbol, direction: 'in' | 'out', fields = all): Statement[] {
-  if (file.qualified) reject('badOperation', `Input or output on ${file.name}`, 'a qualified file needs a data structure');
-  const move = (own: Reference, recorded: Reference): Statement => (direction === 'in' ? transfer(own, recorded) : transfer(recorded, own));
-  const repairs = direction === 'in' && scope.control.fixInputPacked ? fields.filter(({ field }) => field.type.kind === 'packed') : [];
+export function moveFields(
+  scope: Scope,
+  { file, fields: all }: FormatSymbol,
+  direction: 'in' | 'out',
+  fields = all,
+): Statement[] {
+  if (file.qualified)
+    reject('badOperation', `Input or output on ${file.name}`, 'a qualified file needs a data structure');
+  const move = (own: Reference, recorded: Reference): Statement =>
+    direction === 'in' ? transfer(own, recorded) : transfer(recorded, own);
+  const repairs =
+    direction === 'in' && scope.control.fixInputPacked
+      ? fields.filter(({ field }) => field.type.kind === 'packed')
+      : [];
   const nulls = fields.flatMap((field) => {
     const indicator = field.field.nullable && scope.global.nullIndicators.get(field.name);
-    return indicator && file.nullArea ? [move(indicator, areaField(scope, file.nullArea, INDICATOR, all.indexOf(field)))] : [];
+    return indicator && file.nullArea
+      ? [move(indicator, areaField(scope, file.nullArea, INDICATOR, all.indexOf(field)))]
+      : [];
   });
   return [
-    ...repairs.map((field) => ir.run('repairPacked', addressOf(inRecord(scope, file, field)), ir.integer(sizeOf(field.field.type)))),
+    ...repairs.map((field) =>
+      ir.run('repairPacked', addressOf(inRecord(scope, file, field)), ir.integer(sizeOf(field.field.type))),
+    ),
     ...merged(fields.map((field) => move(fieldReference(scope, field), inRecord(scope, file, field)))),
     ...nulls,
   ];
@@ -76,8 +91,13 @@ export function keepingRecord(scope: Scope, file: FileSymbol, add: Statement[]):
   if (!file.usage.update) return add;
   const areas = [recordOf(scope, file), ...(file.nullArea ? [nullMap(scope, file)] : [])].map(wholeBytes);
   const copies = areas.map((area) => ir.variablePlace(scope.variable(sizeOf(area.type)), area.type));
-  const move = (to: Place[], from: Place[]): Statement[] => to.map((place, index) => ir.copy(place, from[index], sizeOf(place.type)));
+  const move = (to: Place[], from: Place[]): Statement[] =>
+    to.map((place, index) => ir.copy(place, from[index], sizeOf(place.type)));
   const restore = move(areas, copies);
   const caught = scope.temporary(ir.OPAQUE);
-  return [...move(copies, areas), { kind: 'try', body: add, caught, handler: [...restore, { kind: 'throw', value: ir.temporary(caught) }] }, ...restore];
+  return [
+    ...move(copies, areas),
+    { kind: 'try', body: add, caught, handler: [...restore, { kind: 'throw', value: ir.temporary(caught) }] },
+    ...restore,
+  ];
 }

@@ -77,7 +77,10 @@ export function positionIn(scope: Scope, dimension: Dimension, subscript: Expr, 
   const effects: Statement[] = [];
   const index = scope.once(asCount(value, 'RNX0121'), effects);
   const inUse = ir.temporary(current);
-  if (grows && forWrite) effects.push(ir.assign(current, ir.choose(ir.compare('gt', index, inUse), ir.check(index, 1, count, 'RNX0124'), inUse)));
+  if (grows && forWrite)
+    effects.push(
+      ir.assign(current, ir.choose(ir.compare('gt', index, inUse), ir.check(index, 1, count, 'RNX0124'), inUse)),
+    );
   return ir.sequence(effects, ir.intrinsic('elementPosition', ir.COUNT, index, inUse));
 }
 
@@ -86,7 +89,10 @@ function subfieldNamed(type: RpgType, name: string): Subfield {
 }
 
 function nullIndicatorOf(scope: Scope, [field]: Expr[]): Reference {
-  return scope.global.nullIndicators.get(wordOf(field)) ?? notImplemented("%NULLIND of anything but a file's null-capable field under ALWNULL(*USRCTL)");
+  return (
+    scope.global.nullIndicators.get(wordOf(field)) ??
+    notImplemented("%NULLIND of anything but a file's null-capable field under ALWNULL(*USRCTL)")
+  );
 }
 
 /** The storage that `expr` names, or nothing if it is some other kind of expression. */
@@ -103,7 +109,8 @@ export function findReference(scope: Scope, expr: Expr, forWrite = false): Refer
     case 'member': {
       const parent = findReference(scope, expr.target, forWrite);
       if (!parent) return undefined;
-      if (parent.dimension && !hasStar(expr.target)) reject('badOperand', `an index on the array before .${expr.name}`, 'none');
+      if (parent.dimension && !hasStar(expr.target))
+        reject('badOperand', `an index on the array before .${expr.name}`, 'none');
       const subfield = subfieldNamed(parent.type, expr.name);
       return subfield.unsupported ? notImplemented(subfield.unsupported) : subfieldOf(parent, subfield);
     }
@@ -113,7 +120,9 @@ export function findReference(scope: Scope, expr: Expr, forWrite = false): Refer
       if (!target) return undefined;
       if (expr.operands.length !== 1) reject('badOperand', 'one index', expr.operands.length);
       const array = asArray(target);
-      return isSpecial(expr.operands[0], '*') ? array : elementAt(array, subscriptPosition(scope, array, expr.operands[0], forWrite));
+      return isSpecial(expr.operands[0], '*')
+        ? array
+        : elementAt(array, subscriptPosition(scope, array, expr.operands[0], forWrite));
     }
     case 'builtin':
       return expr.name === '%NULLIND' ? nullIndicatorOf(scope, expr.operands) : undefined;
@@ -122,8 +131,14 @@ export function findReference(scope: Scope, expr: Expr, forWrite = false): Refer
   }
 }
 
-function subscriptPosition(scope: Scope, { dimension }: ArrayReference, subscript: Expr, forWrite: boolean): Expression {
-  if (!isSpecial(subscript, '*NEXT') || !dimension.current || !dimension.grows || !forWrite) return positionIn(scope, dimension, subscript, forWrite);
+function subscriptPosition(
+  scope: Scope,
+  { dimension }: ArrayReference,
+  subscript: Expr,
+  forWrite: boolean,
+): Expression {
+  if (!isSpecial(subscript, '*NEXT') || !dimension.current || !dimension.grows || !forWrite)
+    return positionIn(scope, dimension, subscript, forWrite);
   const inUse = ir.temporary(dimension.current);
   const grown = ir.assign(dimension.current, ir.check(ir.add(inUse, ir.integer(1)), 1, dimension.count, 'RNX0124'));
   return ir.sequence([grown], ir.subtract(inUse, ir.integer(1)));
@@ -139,12 +154,15 @@ function rootName(expr: Expr | undefined): string {
 }
 
 function notAField(scope: Scope, expr: Expr | undefined): never {
-  if (expr && /^[^*]/.test(rootName(expr)) && expr.kind !== 'literal' && expr.kind !== 'number') scope.lookup(rootName(expr));
+  if (expr && /^[^*]/.test(rootName(expr)) && expr.kind !== 'literal' && expr.kind !== 'number')
+    scope.lookup(rootName(expr));
   reject('badOperand', 'a field', rootName(expr) || (expr ? 'an expression' : 'nothing'));
 }
 
 export function usable(reference: Reference): Reference {
-  return reference.root.access === 'none' ? reject('badOperand', 'a field', `the template ${reference.root.name}`) : reference;
+  return reference.root.access === 'none'
+    ? reject('badOperand', 'a field', `the template ${reference.root.name}`)
+    : reference;
 }
 
 export function referenceTo(scope: Scope, expr: Expr | undefined): Reference {
@@ -166,7 +184,8 @@ export function pinned(scope: Scope, reference: Reference, effects: Statement[])
 export function shapeOf(scope: Scope, expr: Expr): Shape {
   if (expr.kind === 'member') return subfieldNamed(shapeOf(scope, expr.target).type, expr.name);
   if (expr.kind === 'apply') return { type: shapeOf(scope, expr.target).type };
-  if (expr.kind === 'special' && expr.name.startsWith('*IN')) return expr.name === '*IN' ? indicatorArray(scope) : { type: INDICATOR };
+  if (expr.kind === 'special' && expr.name.startsWith('*IN'))
+    return expr.name === '*IN' ? indicatorArray(scope) : { type: INDICATOR };
   const symbol = expr.kind === 'name' ? scope.lookup(expr.name) : undefined;
   if (symbol?.kind === 'data') return symbol.occurrences?.all ?? symbol.reference;
   return (symbol?.kind === 'callable' && symbol.returns) || notAField(scope, expr);
@@ -177,7 +196,9 @@ export function fileOrFormat(scope: Scope, expr: Expr | undefined): FileSymbol |
   if (symbol?.kind === 'file' && expr?.kind === 'member') {
     return symbol.formats.find(({ name }) => name === expr.name) ?? reject('undefinedName', expr.name);
   }
-  return symbol?.kind === 'file' || symbol?.kind === 'format' ? symbol : reject('badOperand', 'a file or record format', rootName(expr) || 'nothing');
+  return symbol?.kind === 'file' || symbol?.kind === 'format'
+    ? symbol
+    : reject('badOperand', 'a file or record format', rootName(expr) || 'nothing');
 }
 
 export function fileOf(symbol: FileSymbol | FormatSymbol): FileSymbol {

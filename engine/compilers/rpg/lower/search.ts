@@ -40,11 +40,22 @@ function firstWhere(scope: Scope, count: Expression, test: Test, binary: boolean
  * Adds the search to `effects` and gives the position found in the slice, or -1. Of equal elements it takes the
  * first. For a nearest element it takes the one that stands next to where the argument would.
  */
-export function search(scope: Scope, { array, count }: Slice, wanted: Operand, relation: Relation, effects: Statement[], binary: boolean): Expression {
+export function search(
+  scope: Scope,
+  { array, count }: Slice,
+  wanted: Operand,
+  relation: Relation,
+  effects: Statement[],
+  binary: boolean,
+): Expression {
   const argument = isFigurative(wanted) ? wanted : { ...wanted, code: scope.once(wanted.code, effects) };
-  const is = (operator: CompareOperator): Test => (position) => compareOperands(scope, operator, loadValue(elementAt(array, position)), argument);
+  const is =
+    (operator: CompareOperator): Test =>
+    (position) =>
+      compareOperands(scope, operator, loadValue(elementAt(array, position)), argument);
   const inside = (position: Expression): Expression => ir.compare('lt', position, count);
-  const orNotFound = (condition: Expression, position: Expression): Expression => ir.choose(condition, position, ir.integer(NOT_FOUND));
+  const orNotFound = (condition: Expression, position: Expression): Expression =>
+    ir.choose(condition, position, ir.integer(NOT_FOUND));
   const { order } = array.dimension;
   if (relation === 'eq' && !(order && binary)) {
     const position = firstWhere(scope, count, is('eq'), false, effects);

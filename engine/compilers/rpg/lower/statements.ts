@@ -15,7 +15,11 @@ export function mark({ at }: Pick<Operation, 'at'>): Statement {
 }
 
 /** Runs `body`. If it fails, `handle` gets the RPG status code and the statement that passes the error on. */
-export function guarded(scope: Scope, body: Statement[], handle: (status: Expression, passOn: Statement, caught: Expression) => Statement[]): Statement {
+export function guarded(
+  scope: Scope,
+  body: Statement[],
+  handle: (status: Expression, passOn: Statement, caught: Expression) => Statement[],
+): Statement {
   const [caught, status] = [scope.temporary(ir.OPAQUE), scope.temporary(ir.COUNT)];
   const note = ir.assign(status, ir.intrinsic('noteError', ir.COUNT, scope.unit.state, ir.temporary(caught)));
   const handler = handle(ir.temporary(status), { kind: 'throw', value: ir.temporary(caught) }, ir.temporary(caught));
@@ -31,8 +35,11 @@ function withErrorHandling(scope: Scope, operation: Operation, { errors }: Handl
   const usesExtender = operation.extenders.includes('E');
   const indicator = operation.indicators[1];
   if (!errors || (!usesExtender && !indicator)) return body;
-  const set = (failed: Expression): Statement[] => (usesExtender ? [ir.assign(scope.flag('error'), failed)] : setIndicator(scope, indicator, failed));
-  const handled = guarded(scope, body, (status, passOn) => [ir.when(statusBetween(status, errors), set(ir.TRUE), [passOn])]);
+  const set = (failed: Expression): Statement[] =>
+    usesExtender ? [ir.assign(scope.flag('error'), failed)] : setIndicator(scope, indicator, failed);
+  const handled = guarded(scope, body, (status, passOn) => [
+    ir.when(statusBetween(status, errors), set(ir.TRUE), [passOn]),
+  ]);
   return [...set(ir.FALSE), ir.run('clearStatus', scope.unit.state), handled];
 }
 

@@ -39,9 +39,13 @@ function columnOf(scope: Scope, { definition, keywords }: Table): Column {
 function elementValue({ array, format }: Column, text: string): Value {
   const type = scalarOf(array.type);
   const stored = encoded(text);
-  if (!isNumeric(type) || type.kind === 'float') return isTemporal(type) ? fromStored(type, ir.text(stored)) : { type, code: ir.text(stored) };
+  if (!isNumeric(type) || type.kind === 'float')
+    return isTemporal(type) ? fromStored(type, ir.text(stored)) : { type, code: ir.text(stored) };
   const sign = format === 'S' ? '' : text.at(format === 'L' ? 0 : -1);
-  const digits = (format === 'S' ? stored : format === 'L' ? stored.slice(1) : stored.slice(0, -1)).replaceAll(BLANK, '\xf0');
+  const digits = (format === 'S' ? stored : format === 'L' ? stored.slice(1) : stored.slice(0, -1)).replaceAll(
+    BLANK,
+    '\xf0',
+  );
   try {
     const value = readZoned(Buffer.from(digits, 'latin1'), 0, digits.length);
     return { type, code: ir.decimal(sign === '-' ? -value : value, scaleOf(type)) };
@@ -78,7 +82,8 @@ export function loadTables(scope: Scope): Statement[] {
     const index = data.name ? waiting.findIndex(({ definition }) => definition.name === data.name) : 0;
     const [table] = index < 0 ? [] : waiting.splice(index, 1);
     if (table) return attempt(diagnostics, data.at, () => load(scope, table, data)) ?? [];
-    if (data.records.some((record) => record.trim())) diagnostics.report(PROBLEMS.misplaced, data.at, 'The compile-time data', 'no array is left to take it');
+    if (data.records.some((record) => record.trim()))
+      diagnostics.report(PROBLEMS.misplaced, data.at, 'The compile-time data', 'no array is left to take it');
     return [];
   });
 }

@@ -121,25 +121,34 @@ export function asCommonText(values: Value[]): TextValue[] {
 export function asCondition({ type, code }: Value): Expression {
   if (code.type.kind === 'boolean') return code;
   const isFlag = type.kind === 'indicator' || (type.kind === 'char' && code.kind === 'literal' && type.length === 1);
-  return isFlag ? ir.compare('eq', code, ir.text(ON)) : reject('badOperand', 'an indicator value', `a ${typeName(type)} value`);
+  return isFlag
+    ? ir.compare('eq', code, ir.text(ON))
+    : reject('badOperand', 'an indicator value', `a ${typeName(type)} value`);
 }
 
 export function asNumber(value: Value): NumberValue {
   if (value.hex && value.code.kind === 'literal') {
     const digits = Buffer.from(`${value.code.value}`, 'latin1').toString('hex');
-    if (digits.length > 0 && digits.length <= 16) return { type: integerType(8, false), code: ir.integer(fromBig(BigInt(`0x${digits}`))) };
+    if (digits.length > 0 && digits.length <= 16)
+      return { type: integerType(8, false), code: ir.integer(fromBig(BigInt(`0x${digits}`))) };
   }
-  return isNumeric(value.type) ? (value as NumberValue) : reject('badOperand', 'a number', `a ${typeName(value.type)} value`);
+  return isNumeric(value.type)
+    ? (value as NumberValue)
+    : reject('badOperand', 'a number', `a ${typeName(value.type)} value`);
 }
 
 export function asExact(value: Value): ExactValue {
   const number = asNumber(value);
-  return number.type.kind === 'float' ? reject('badOperand', 'a decimal or integer', 'a float') : (number as ExactValue);
+  return number.type.kind === 'float'
+    ? reject('badOperand', 'a decimal or integer', 'a float')
+    : (number as ExactValue);
 }
 
 export function asWhole(value: Value): ExactValue {
   const exact = asExact(value);
-  return scaleOf(exact.type) === 0 ? exact : reject('badOperand', 'a number with no decimal positions', 'one with some');
+  return scaleOf(exact.type) === 0
+    ? exact
+    : reject('badOperand', 'a number with no decimal positions', 'one with some');
 }
 
 const MAX_COUNT = 2 ** 40;
@@ -150,7 +159,9 @@ export function asCount(value: Value, fault: string): Expression {
 }
 
 export function asTemporal(value: Value): TemporalValue {
-  return isTemporal(value.type) ? (value as TemporalValue) : reject('badOperand', 'a date, time or timestamp', `a ${typeName(value.type)} value`);
+  return isTemporal(value.type)
+    ? (value as TemporalValue)
+    : reject('badOperand', 'a date, time or timestamp', `a ${typeName(value.type)} value`);
 }
 
 export function asPointer({ type, code }: Value): Expression {
@@ -158,7 +169,10 @@ export function asPointer({ type, code }: Value): Expression {
 }
 
 /** The digits, decimal places and scaled integer with which a number is turned into characters. */
-export function shownDigits({ type, code, derived }: ExactValue, precision: number): { digits: number; scale: number; code: Expression } {
+export function shownDigits(
+  { type, code, derived }: ExactValue,
+  precision: number,
+): { digits: number; scale: number; code: Expression } {
   const whole = digitsOf(type) - scaleOf(type);
   const scale = derived ? Math.min(scaleOf(type), Math.max(precision - whole, 0)) : scaleOf(type);
   return { digits: whole + scale, scale, code: ir.rescale(code, scale) };

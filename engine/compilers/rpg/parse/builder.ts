@@ -45,7 +45,8 @@ export class ProgramBuilder {
   }
 
   closeDefinitions(): void {
-    for (const { at, name } of this.open.splice(0)) this.diagnostics.report(PROBLEMS.missingEnd, at, name || 'definition');
+    for (const { at, name } of this.open.splice(0))
+      this.diagnostics.report(PROBLEMS.missingEnd, at, name || 'definition');
   }
 
   /** Reports whatever is still open. */

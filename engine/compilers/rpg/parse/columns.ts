@@ -7,7 +7,10 @@ import type { Line } from './source.ts';
 import { type Segment, Tokens } from './tokens.ts';
 
 export function entry(line: Line, from: number, to = from): string {
-  return line.text.slice(from - 1, to).trim().toUpperCase();
+  return line.text
+    .slice(from - 1, to)
+    .trim()
+    .toUpperCase();
 }
 
 export function isBlank(line: Line, from: number, to: number): boolean {
@@ -60,5 +63,8 @@ export function joined(operator: 'AND' | 'OR', parts: Expr[]): Expr | undefined 
 
 /** Terms that were written with AND and OR lines. AND binds the tighter. */
 export function anyOfAll(alternatives: Expr[][]): Expr | undefined {
-  return joined('OR', alternatives.flatMap((terms) => joined('AND', terms) ?? []));
+  return joined(
+    'OR',
+    alternatives.flatMap((terms) => joined('AND', terms) ?? []),
+  );
 }

@@ -45,7 +45,9 @@ export function parseExpression(tokens: Tokens, lowest = 1): Expr {
     tokens.next();
     // Only exponentiation groups from the right.
     const right =
-      text === '**' ? nested(tokens, () => parseExpression(tokens, precedence)) : parseExpression(tokens, precedence + 1);
+      text === '**'
+        ? nested(tokens, () => parseExpression(tokens, precedence))
+        : parseExpression(tokens, precedence + 1);
     left = { kind: 'binary', operator: text as BinaryOperator, left, right };
   }
 }
@@ -53,7 +55,8 @@ export function parseExpression(tokens: Tokens, lowest = 1): Expr {
 /** An operand with its signs. NOT binds as tightly as they do, so `NOT a = b` compares `NOT a` with `b`. */
 export function parseUnary(tokens: Tokens, tightOnly = false): Expr {
   for (const operator of ['-', '+', 'NOT'] as const) {
-    if (tokens.take(operator)) return { kind: 'unary', operator, operand: nested(tokens, () => parseUnary(tokens, tightOnly)) };
+    if (tokens.take(operator))
+      return { kind: 'unary', operator, operand: nested(tokens, () => parseUnary(tokens, tightOnly)) };
   }
   return parsePostfix(tokens, tightOnly);
 }

@@ -3,7 +3,16 @@
 import type { Expr, Operation } from '../ast.ts';
 import { reject } from '../problems.ts';
 import type { ProgramBuilder } from './builder.ts';
-import { anyOfAll, conditionEntry, entry, indicatorTest, isBlank, numberEntry, operandEntry, segment } from './columns.ts';
+import {
+  anyOfAll,
+  conditionEntry,
+  entry,
+  indicatorTest,
+  isBlank,
+  numberEntry,
+  operandEntry,
+  segment,
+} from './columns.ts';
 import { OPCODES, takesExpression } from './opcodes.ts';
 import { addOperation, newOperation, parseOperands } from './operands.ts';
 import type { Line } from './source.ts';

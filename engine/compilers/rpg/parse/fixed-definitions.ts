@@ -56,10 +56,13 @@ export function parseFile(lines: Line[], builder: ProgramBuilder): void {
   });
   const keywords = keywordsOf(lines);
   if (usage.length > 0) keywords.push(keyword(line, 'USAGE', ...[...usage, ...(adds ? ['*OUTPUT'] : [])].map(special)));
-  if (device) keywords.push(keyword(line, device, described === 'F' ? number(23, 27, 'a record length') : special('*EXT')));
+  if (device)
+    keywords.push(keyword(line, device, described === 'F' ? number(23, 27, 'a record length') : special('*EXT')));
   if (addressType === 'K') keywords.push(keyword(line, 'KEYED'));
   else if (addressType === 'A' || addressType === 'P') {
-    keywords.push(keyword(line, 'KEYED', special(addressType === 'A' ? '*CHAR' : '*PACKED'), number(29, 33, 'a key length')));
+    keywords.push(
+      keyword(line, 'KEYED', special(addressType === 'A' ? '*CHAR' : '*PACKED'), number(29, 33, 'a key length')),
+    );
   } else if (addressType) notImplemented(`Record address type ${addressType}`);
   builder.section.files.push({
     at: line.at,
@@ -119,7 +122,11 @@ export function parseDefinition(lines: Line[], builder: ProgramBuilder): void {
     definitions.push(Object.assign(definition, { kind: 'constant' }));
   } else reject('misplaced', `The subfield or parameter ${name}`, 'no data structure or prototype is open');
 
-  const keywords = keywordsOf(rest, KEYWORD_COLUMN, definition.kind === 'constant' ? parseConstantValue : parseKeywords);
+  const keywords = keywordsOf(
+    rest,
+    KEYWORD_COLUMN,
+    definition.kind === 'constant' ? parseConstantValue : parseKeywords,
+  );
   definition.keywords = keywords;
   const position = entry(line, 26, 39);
   if (position.startsWith('*')) keywords.push(keyword(line, position));

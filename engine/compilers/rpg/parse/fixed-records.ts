@@ -67,7 +67,13 @@ export function parseInput([line]: Line[], { program }: ProgramBuilder): void {
   });
   if (!word && !isBlank(line, 7, 20)) {
     const name = entry(line, 7, 16) || (previous?.name ?? '');
-    program.inputs.push({ at: line.at, name, sequence: entry(line, 17, 18), alternatives: [alternative()], fields: [] });
+    program.inputs.push({
+      at: line.at,
+      name,
+      sequence: entry(line, 17, 18),
+      alternatives: [alternative()],
+      fields: [],
+    });
   } else if (!previous) reject('misplaced', 'The input line', 'no record line comes before it');
   else if (word === 'AND') previous.alternatives.at(-1)?.tests.push(...recordTests(line));
   else if (word === 'OR') previous.alternatives.push(alternative());

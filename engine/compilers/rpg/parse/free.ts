@@ -26,7 +26,8 @@ export function parseFree(segments: readonly Segment[], builder: ProgramBuilder)
     if (!tokens.done) attempt(builder.diagnostics, at, () => parseStatement(tokens, builder));
     start = index + 1;
   }
-  if (start < all.length) builder.diagnostics.report(PROBLEMS.syntax, all[start].at, "';'", 'the end of the free-form code');
+  if (start < all.length)
+    builder.diagnostics.report(PROBLEMS.syntax, all[start].at, "';'", 'the end of the free-form code');
 }
 
 function optionalName(tokens: Tokens): string {
@@ -47,7 +48,10 @@ function parseStatement(tokens: Tokens, builder: ProgramBuilder): void {
   const group = builder.open.at(-1);
   const isDeclaration = length === 3 && (verb === 'DCL' || verb === 'END' || word === 'CTL-OPT');
   if (isDeclaration) tokens.position += length;
-  if (group && (!isDeclaration || noun === 'SUBF' || noun === 'PARM' || (noun === 'C' && group.kind === 'enumeration'))) {
+  if (
+    group &&
+    (!isDeclaration || noun === 'SUBF' || noun === 'PARM' || (noun === 'C' && group.kind === 'enumeration'))
+  ) {
     const member = startDefinition('member', tokens);
     member.keywords = group.kind === 'enumeration' ? parseConstantValue(tokens) : parseKeywords(tokens);
     group.members.push(member);
@@ -58,8 +62,10 @@ function parseStatement(tokens: Tokens, builder: ProgramBuilder): void {
   } else {
     builder.closeDefinitions();
     if (word === 'CTL-OPT') builder.program.control.push(...parseKeywords(tokens));
-    else if (word === 'DCL-F') builder.section.files.push({ at, name: tokens.expectName(), keywords: parseKeywords(tokens) });
-    else if (word === 'DCL-PROC') builder.beginProcedure({ at, name: tokens.expectName(), keywords: parseKeywords(tokens) });
+    else if (word === 'DCL-F')
+      builder.section.files.push({ at, name: tokens.expectName(), keywords: parseKeywords(tokens) });
+    else if (word === 'DCL-PROC')
+      builder.beginProcedure({ at, name: tokens.expectName(), keywords: parseKeywords(tokens) });
     else if (word === 'END-PROC') builder.endProcedure(tokens.done ? '' : tokens.expectName());
     else if (word === 'DCL-S' || word === 'DCL-C') {
       const definition = startDefinition(noun === 'S' ? 'standalone' : 'constant', tokens);

@@ -46,7 +46,12 @@ const MAX_TERMS = 500;
 function comparisonOf({ opcode, factor1, factor2, broken }: Operation): Expr {
   if (broken) return { kind: 'special', name: '*ON' };
   if (factor1.length !== 1 || factor2.length !== 1) reject('badOperation', opcode, 'it needs both factors');
-  return { kind: 'binary', operator: COMPARISON_SUFFIXES[opcode.slice(-2)] as BinaryOperator, left: factor1[0], right: factor2[0] };
+  return {
+    kind: 'binary',
+    operator: COMPARISON_SUFFIXES[opcode.slice(-2)] as BinaryOperator,
+    left: factor1[0],
+    right: factor2[0],
+  };
 }
 
 /** Folds ANDxx, ORxx, PARM and KFLD lines into the operation that they belong to. */
@@ -68,9 +73,11 @@ function foldLines(operations: Operation[], diagnostics: Diagnostics): Operation
       terms = undefined;
       const owners = OWNERS[operation.opcode];
       if (owners) {
-        if (!previous || !owners.includes(previous.opcode)) reject('misplaced', operation.opcode, `it must follow ${owners.join(' or ')}`);
+        if (!previous || !owners.includes(previous.opcode))
+          reject('misplaced', operation.opcode, `it must follow ${owners.join(' or ')}`);
         previous.members.push(operation);
-      } else if (stem === 'CAS' || stem === 'CAB') folded.push({ ...operation, opcode: stem, comparison: COMPARISON_SUFFIXES[suffix] });
+      } else if (stem === 'CAS' || stem === 'CAB')
+        folded.push({ ...operation, opcode: stem, comparison: COMPARISON_SUFFIXES[suffix] });
       else if (stem) {
         const rewritten = { ...operation, opcode: stem, factor1: [], broken: true };
         folded.push(rewritten);
@@ -115,7 +122,8 @@ export function nestGroups(operations: Operation[], diagnostics: Diagnostics): O
     }
   }
 
-  for (const operation of foldLines(operations, diagnostics)) attempt(diagnostics, operation.at, () => place(operation));
+  for (const operation of foldLines(operations, diagnostics))
+    attempt(diagnostics, operation.at, () => place(operation));
   abandon(open);
   return top;
 }

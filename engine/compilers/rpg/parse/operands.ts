@@ -30,7 +30,9 @@ function parseAssignment(tokens: Tokens, operation: Operation, target: Expr): vo
   tokens.next();
   const value = parseExpression(tokens);
   operation.result = [target];
-  operation.factor2 = [match[1] ? { kind: 'binary', operator: match[1] as BinaryOperator, left: target, right: value } : value];
+  operation.factor2 = [
+    match[1] ? { kind: 'binary', operator: match[1] as BinaryOperator, left: target, right: value } : value,
+  ];
 }
 
 function parseFor(tokens: Tokens, operation: Operation): void {
@@ -74,7 +76,8 @@ function takeExtenders(tokens: Tokens, syntax: OpcodeSyntax): string {
   const valid = letters !== '' && [...letters].every((letter) => syntax.extenders.includes(letter));
   if (!valid || !tokens.sees(')', length)) return '';
   const after = tokens.peek(length + 1);
-  const continuesExpression = after.kind === 'end' || /^(AND|OR|[<>=/].*)$/.test(after.kind === 'char' ? '' : after.text);
+  const continuesExpression =
+    after.kind === 'end' || /^(AND|OR|[<>=/].*)$/.test(after.kind === 'char' ? '' : after.text);
   if (typeof syntax.free === 'string' && continuesExpression) return '';
   tokens.position += length + 1;
   return letters;
@@ -93,7 +96,8 @@ export function parseFreeOperation(tokens: Tokens, operations: Operation[]): voi
   const { word, length } = tokens.peekWord();
   if (word === 'EXEC' && tokens.sees('SQL', 1)) notImplemented('Embedded SQL');
   const syntax = OPCODES.get(word);
-  const assigned = tokens.sees('.', length) || (tokens.peek(length).kind === 'symbol' && ASSIGNMENT.test(tokens.peek(length).text));
+  const assigned =
+    tokens.sees('.', length) || (tokens.peek(length).kind === 'symbol' && ASSIGNMENT.test(tokens.peek(length).text));
   if (syntax?.free && !assigned) {
     tokens.position += length;
     const operation = newOperation(word, at);

@@ -60,6 +60,7 @@ export function parseProgram(
   builder.finish();
   const { program } = builder;
   program.data = reader.data;
-  for (const section of [program, ...program.procedures]) section.operations = nestGroups(section.operations, diagnostics);
+  for (const section of [program, ...program.procedures])
+    section.operations = nestGroups(section.operations, diagnostics);
   return program;
 }

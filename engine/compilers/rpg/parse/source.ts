@@ -20,7 +20,19 @@ const MAX_LINES = 500_000;
 const DIRECTIVE =
   /^\s*\/(COPY|INCLUDE|IF|ELSEIF|ELSE|ENDIF|DEFINE|UNDEFINE|EOF|FREE|END-FREE|TITLE|EJECT|SPACE|SET|RESTORE|CHARCOUNT|OVERLOAD|EXEC|END-EXEC)(?:\s+(.*)|\/\/.*)?$/i;
 const DATA_START = /^\*\*(?:(CTDATA|FTRANS|ALTSEQ)(?:\s+(\S+))?|\s|$)/i;
-const RELEASES = ['V4R4M0', 'V5R1M0', 'V5R2M0', 'V5R3M0', 'V5R4M0', 'V6R1M0', 'V7R1M0', 'V7R2M0', 'V7R3M0', 'V7R4M0', 'V7R5M0'];
+const RELEASES = [
+  'V4R4M0',
+  'V5R1M0',
+  'V5R2M0',
+  'V5R3M0',
+  'V5R4M0',
+  'V6R1M0',
+  'V7R1M0',
+  'V7R2M0',
+  'V7R3M0',
+  'V7R4M0',
+  'V7R5M0',
+];
 
 interface Conditional {
   at: Location;

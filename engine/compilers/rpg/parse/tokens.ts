@@ -92,7 +92,12 @@ export function tokenize(segments: readonly Segment[]): Token[] {
     const [, , , prefix, name, ellipsis, number, symbol] = match;
     if (prefix !== undefined) {
       const value = literal();
-      tokens.push({ kind: value === undefined ? 'unclosed' : LITERAL_KINDS[prefix.toUpperCase()], text: value ?? '', at, tight });
+      tokens.push({
+        kind: value === undefined ? 'unclosed' : LITERAL_KINDS[prefix.toUpperCase()],
+        text: value ?? '',
+        at,
+        tight,
+      });
     } else if (name !== undefined) {
       const whole = (ellipsis ? continuedName(name) : name).toUpperCase();
       tokens.push({ kind: name[0] === '%' ? 'builtin' : 'name', text: whole, at, tight });

@@ -8,7 +8,17 @@ import { isSpecial } from '../../check/keywords.ts';
 import type { Value } from '../../check/model.ts';
 import type { Scope } from '../../check/scope.ts';
 import { MAX_BYTES } from '../../check/types.ts';
-import { afterStatements, countedLoop, currentElement, joinElements, limitElements, overArray, sliceFrom, sliceOf, withoutElements } from '../arrays.ts';
+import {
+  afterStatements,
+  countedLoop,
+  currentElement,
+  joinElements,
+  limitElements,
+  overArray,
+  sliceFrom,
+  sliceOf,
+  withoutElements,
+} from '../arrays.ts';
 import { compareOperands } from '../comparison.ts';
 import { lowerOperand, lowerValue } from '../expressions.ts';
 import { LONG_FLOAT } from '../precision.ts';
@@ -23,17 +33,24 @@ import { lowerTexts, separatorOf, varyingLike } from './strings.ts';
 export function sumOfElements(scope: Scope, array: Expr | undefined): Value {
   let total!: Temporary;
   let type!: Value['type'];
-  const statements = overArray(scope, () => lowerOperand(scope, array), (item, { maximum, setup }) => {
-    const element = asNumber(asValue(item));
-    if (element.type.kind === 'float') [type, total] = [LONG_FLOAT, scope.temporary(ir.FLOAT)];
-    else {
-      const { bound, scale } = ir.decimalOf(element.code);
-      type = packedType(Math.min(digitsOf(element.type) + Math.ceil(Math.log10(maximum)), MAX_DIGITS), scaleOf(element.type));
-      total = scope.temporary({ kind: 'decimal', scale, bound: bound * maximum });
-    }
-    setup.push(ir.assign(total, ir.integer(0)));
-    return [ir.assign(total, ir.add(ir.temporary(total), element.code))];
-  });
+  const statements = overArray(
+    scope,
+    () => lowerOperand(scope, array),
+    (item, { maximum, setup }) => {
+      const element = asNumber(asValue(item));
+      if (element.type.kind === 'float') [type, total] = [LONG_FLOAT, scope.temporary(ir.FLOAT)];
+      else {
+        const { bound, scale } = ir.decimalOf(element.code);
+        type = packedType(
+          Math.min(digitsOf(element.type) + Math.ceil(Math.log10(maximum)), MAX_DIGITS),
+          scaleOf(element.type),
+        );
+        total = scope.temporary({ kind: 'decimal', scale, bound: bound * maximum });
+      }
+      setup.push(ir.assign(total, ir.integer(0)));
+      return [ir.assign(total, ir.add(ir.temporary(total), element.code))];
+    },
+  );
   return { type, code: afterStatements(scope, statements, ir.temporary(total)) };
 }
 
@@ -43,7 +60,11 @@ function lookup(relation: Relation): Builtin {
     const argument = lowerOperand(scope, wanted);
     const slice = sliceFrom(scope, asArray(referenceTo(scope, array)), start, count, effects);
     const found = search(scope, slice, argument, relation, effects, true);
-    const index = ir.choose(ir.compare('lt', found, ir.integer(0)), ir.integer(0), ir.add(ir.add(found, slice.first), ir.integer(1)));
+    const index = ir.choose(
+      ir.compare('lt', found, ir.integer(0)),
+      ir.integer(0),
+      ir.add(ir.add(found, slice.first), ir.integer(1)),
+    );
     return countValue(afterStatements(scope, effects, index));
   });
 }
@@ -76,9 +97,14 @@ function extremeElement(operator: 'gt' | 'lt'): Builtin {
     // In a sequenced array the extreme is at one end, and of equal ones the outermost is taken.
     const takesLast = slice.array.dimension.order === (operator === 'gt' ? 'ascend' : 'descend');
     const better = takesLast ? ir.TRUE : compareOperands(scope, operator, at(counter), at(best));
-    effects.push(ir.assign(best, ir.integer(0)), ...countedLoop(counter, slice.count, [ir.when(better, [ir.assign(best, ir.temporary(counter))])]));
+    effects.push(
+      ir.assign(best, ir.integer(0)),
+      ...countedLoop(counter, slice.count, [ir.when(better, [ir.assign(best, ir.temporary(counter))])]),
+    );
     const index = ir.add(ir.add(ir.temporary(best), slice.first), ir.integer(1));
-    return countValue(afterStatements(scope, effects, ir.choose(ir.compare('gt', slice.count, ir.integer(0)), index, ir.integer(0))));
+    return countValue(
+      afterStatements(scope, effects, ir.choose(ir.compare('gt', slice.count, ir.integer(0)), index, ir.integer(0))),
+    );
   });
 }
 
@@ -98,20 +124,29 @@ function list(scope: Scope, operands: Expr[]): Value {
 }
 
 function split(scope: Scope, [text, separators, option]: Expr[]): Value {
-  const [source, set] = withoutElements(scope, () => lowerTexts(scope, [text, separators ?? { kind: 'literal', of: 'char', text: ' ' }]));
+  const [source, set] = withoutElements(scope, () =>
+    lowerTexts(scope, [text, separators ?? { kind: 'literal', of: 'char', text: ' ' }]),
+  );
   const pieces = ir.intrinsic('splitText', ir.OPAQUE, source.code, set.code, ir.boolean(isSpecial(option, '*ALLSEP')));
-  return textResult(currentItem(scope, pieces, varyingLike(source), source.type.length + 1, '%SPLIT'), source.type.length);
+  return textResult(
+    currentItem(scope, pieces, varyingLike(source), source.type.length + 1, '%SPLIT'),
+    source.type.length,
+  );
 }
 
 function concatenateElements(scope: Scope, [separator, array]: Expr[]): Value {
   let result!: Temporary;
-  const statements = overArray(scope, () => lowerOperand(scope, array), (item, { setup, position }) => {
-    const [gap, text] = asCommonText([withoutElements(scope, () => separatorOf(scope, separator)), asValue(item)]);
-    result = scope.temporary(varyingLike(text));
-    setup.push(ir.assign(result, ir.text('')));
-    const longer = ir.concat(ir.concat(ir.temporary(result), gap.code), text.code);
-    return [ir.assign(result, ir.choose(ir.compare('eq', position, ir.integer(0)), text.code, longer))];
-  });
+  const statements = overArray(
+    scope,
+    () => lowerOperand(scope, array),
+    (item, { setup, position }) => {
+      const [gap, text] = asCommonText([withoutElements(scope, () => separatorOf(scope, separator)), asValue(item)]);
+      result = scope.temporary(varyingLike(text));
+      setup.push(ir.assign(result, ir.text('')));
+      const longer = ir.concat(ir.concat(ir.temporary(result), gap.code), text.code);
+      return [ir.assign(result, ir.choose(ir.compare('eq', position, ir.integer(0)), text.code, longer))];
+    },
+  );
   return textResult(afterStatements(scope, statements, ir.temporary(result)), MAX_BYTES);
 }
 
@@ -125,7 +160,13 @@ export function arrayBuiltins(): Builtins {
     '%MAXARR': extremeElement('gt'),
     '%MINARR': extremeElement('lt'),
     '%SUBARR': builtin(2, 3, (scope, operands) =>
-      loadValue(currentElement(scope, (setup) => sliceOf(scope, { kind: 'builtin', name: '%SUBARR', operands }, setup), '%SUBARR')),
+      loadValue(
+        currentElement(
+          scope,
+          (setup) => sliceOf(scope, { kind: 'builtin', name: '%SUBARR', operands }, setup),
+          '%SUBARR',
+        ),
+      ),
     ),
     '%LIST': builtin(1, ANY_NUMBER, list),
     '%SPLIT': builtin(1, 3, split),

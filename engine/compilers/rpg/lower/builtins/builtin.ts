@@ -1,5 +1,5 @@
-import type { Expression } from '../../../backend/ir.ts';
 import * as ir from '../../../backend/build.ts';
+import type { Expression } from '../../../backend/ir.ts';
 import type { Expr } from '../../ast.ts';
 import type { Operand } from '../../check/model.ts';
 import type { Scope } from '../../check/scope.ts';

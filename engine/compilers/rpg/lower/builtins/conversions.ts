@@ -15,7 +15,17 @@ import { lowerValue } from '../expressions.ts';
 import { jobDateFormat } from '../literals.ts';
 import { LONG_FLOAT } from '../precision.ts';
 import { chosenFormat, temporalToNumber, temporalToText } from '../temporal-text.ts';
-import { asExact, asNumber, asTemporal, asText, asValue, isText, shownDigits, type TextValue, textResult } from '../values.ts';
+import {
+  asExact,
+  asNumber,
+  asTemporal,
+  asText,
+  asValue,
+  isText,
+  shownDigits,
+  type TextValue,
+  textResult,
+} from '../values.ts';
 import { type Builtin, type Builtins, builtin } from './builtin.ts';
 
 function floatText(value: Value): TextValue {
@@ -32,7 +42,10 @@ export function toCharacters(scope: Scope, value: Value, format?: Expr): TextVal
   if (isText(value)) return asText(value, false);
   if (value.type.kind === 'float') return floatText(value);
   const { digits, scale, code } = shownDigits(asExact(value), scope.control.precision);
-  return textResult(ir.intrinsic('decimalText', ir.TEXT, code, ir.integer(scale), ir.constant(scope.control.decimalEdit)), digits + 2);
+  return textResult(
+    ir.intrinsic('decimalText', ir.TEXT, code, ir.integer(scale), ir.constant(scope.control.decimalEdit)),
+    digits + 2,
+  );
 }
 
 function converted(scope: Scope, value: Value, type: NumericType, round: boolean): Value {
@@ -40,7 +53,13 @@ function converted(scope: Scope, value: Value, type: NumericType, round: boolean
   const text = [asText(value, false).code, ir.boolean(scope.control.blankIsZero)];
   if (type.kind === 'float') return { type, code: ir.intrinsic('parseFloatText', ir.FLOAT, ...text) };
   const scale = type.kind === 'integer' ? 0 : type.scale;
-  const parsed = ir.intrinsic('parseDecimalText', { kind: 'decimal', scale, bound: Number.POSITIVE_INFINITY }, ...text, ir.integer(scale), ir.boolean(round));
+  const parsed = ir.intrinsic(
+    'parseDecimalText',
+    { kind: 'decimal', scale, bound: Number.POSITIVE_INFINITY },
+    ...text,
+    ir.integer(scale),
+    ir.boolean(round),
+  );
   return { type, code: ir.fit(parsed, type) };
 }
 
@@ -52,11 +71,17 @@ function toDecimal(round: boolean): Builtin {
   return builtin(1, 3, (scope, [operand, digits, scale]) => {
     if (scale) {
       const type = letterType(scope, 'P', constantInteger(scope, digits), constantInteger(scope, scale)) as NumericType;
-      return converted(scope, asValue(lowerFor(scope, type, round ? 'H' : '', () => lowerValue(scope, operand))), type, round);
+      return converted(
+        scope,
+        asValue(lowerFor(scope, type, round ? 'H' : '', () => lowerValue(scope, operand))),
+        type,
+        round,
+      );
     }
     const value = lowerValue(scope, operand);
     if (isTemporal(value.type)) return temporalToNumber(asTemporal(value), chosenFormat(digits, value.type));
-    if (digits || !isNumeric(value.type) || value.type.kind === 'float') reject('badOperation', '%DEC', 'it needs a precision and decimal places');
+    if (digits || !isNumeric(value.type) || value.type.kind === 'float')
+      reject('badOperation', '%DEC', 'it needs a precision and decimal places');
     const shown = shownDigits(asExact(value), scope.control.precision);
     return { type: { kind: 'packed', digits: shown.digits, scale: shown.scale }, code: shown.code };
   });
@@ -72,16 +97,25 @@ export function editCode(scope: Scope, code: string, source: Expr | undefined, f
   const format = jobDateFormat(scope, wordOf(source));
   const yearFirst = format?.kind === 'date' && format.format === 'ISO';
   const floating = isSpecial(fill, '*CURSYM') ? currency : asteriskFill ? undefined : symbol;
-  return { code, options: { decimalEdit, asteriskFill, currency: floating, dateSeparator: dateEdit.separator, yearFirst } };
+  return {
+    code,
+    options: { decimalEdit, asteriskFill, currency: floating, dateSeparator: dateEdit.separator, yearFirst },
+  };
 }
 
 export function edited(scope: Scope, value: Value, editing: Editing): TextValue {
   const { digits, scale, code } = shownDigits(asExact(value), scope.control.precision);
   const { currency } = scope.control;
-  const editor = 'word' in editing ? compileEditWord(editing.word, digits, { currency }) : compileEditCode(editing.code, digits, scale, editing.options);
+  const editor =
+    'word' in editing
+      ? compileEditWord(editing.word, digits, { currency })
+      : compileEditCode(editing.code, digits, scale, editing.options);
   if ('problem' in editor) reject('badEditing', editor.problem);
   const description = ir.constant({ ...editing, digits, scale, currency });
-  return textResult(ir.intrinsic('editNumber', { ...ir.TEXT, length: editor.length }, description, ir.checkDigits(code, digits)), 0);
+  return textResult(
+    ir.intrinsic('editNumber', { ...ir.TEXT, length: editor.length }, description, ir.checkDigits(code, digits)),
+    0,
+  );
 }
 
 export function conversionBuiltins(): Builtins {
@@ -97,8 +131,14 @@ export function conversionBuiltins(): Builtins {
     '%FLOAT': convertingTo(LONG_FLOAT, false),
     '%EDITFLT': builtin(1, 1, (scope, [operand]) => floatText(lowerValue(scope, operand))),
     '%EDITC': builtin(2, 3, (scope, [operand, code, fill]) =>
-      edited(scope, lowerValue(scope, operand), editCode(scope, constantText(scope, code).toUpperCase(), operand, fill)),
+      edited(
+        scope,
+        lowerValue(scope, operand),
+        editCode(scope, constantText(scope, code).toUpperCase(), operand, fill),
+      ),
     ),
-    '%EDITW': builtin(2, 2, (scope, [operand, word]) => edited(scope, lowerValue(scope, operand), { word: constantText(scope, word) })),
+    '%EDITW': builtin(2, 2, (scope, [operand, word]) =>
+      edited(scope, lowerValue(scope, operand), { word: constantText(scope, word) }),
+    ),
   };
 }

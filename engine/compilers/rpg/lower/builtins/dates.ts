@@ -26,7 +26,9 @@ function toTemporal(scope: Scope, type: TemporalType, operand: Expr | undefined,
   if (!operand) return currentTemporal(type);
   if (type.kind === 'date' && jobDateFormat(scope, wordOf(operand))) return { type, code: jobDate(scope) };
   const value = lowerValue(scope, operand);
-  return isTemporal(value.type) ? convertTemporal(asTemporal(value), type) : temporalFrom(value, chosenFormat(format, type), type);
+  return isTemporal(value.type)
+    ? convertTemporal(asTemporal(value), type)
+    : temporalFrom(value, chosenFormat(format, type), type);
 }
 
 function fractionOf(scope: Scope, expr: Expr | undefined, otherwise: number): number {
@@ -37,7 +39,14 @@ function fractionOf(scope: Scope, expr: Expr | undefined, otherwise: number): nu
 function toTimestamp(scope: Scope, [operand, ...rest]: Expr[]): Value {
   if (isSpecial(operand, '*UNIQUE')) notImplemented('%TIMESTAMP(*UNIQUE)');
   const format = rest.find(({ kind }) => kind === 'special');
-  const type = { ...TIMESTAMP, fraction: fractionOf(scope, rest.find((expr) => expr !== format), 6) };
+  const type = {
+    ...TIMESTAMP,
+    fraction: fractionOf(
+      scope,
+      rest.find((expr) => expr !== format),
+      6,
+    ),
+  };
   const { code } = toTemporal(scope, type, isSpecial(operand, '*SYS') ? undefined : operand, format);
   return { type, code: ir.intrinsic('truncateTimestamp', code.type, code, ir.integer(type.fraction)) };
 }

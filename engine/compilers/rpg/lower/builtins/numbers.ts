@@ -25,14 +25,19 @@ export function inCommonType(values: Value[]): Value[] {
     return texts.map(({ type, code }) => ({ type: same ? type : varyingType(type.kind, longest), code }));
   }
   if (!values.some(({ type }) => isNumeric(type))) {
-    return values.every(({ type }) => type.kind === values[0].type.kind) ? values : reject('badOperand', 'values of one type', 'a mixture');
+    return values.every(({ type }) => type.kind === values[0].type.kind)
+      ? values
+      : reject('badOperand', 'values of one type', 'a mixture');
   }
   const numbers = values.map(asNumber);
-  if (numbers.some(({ type }) => type.kind === 'float')) return numbers.map(({ code }) => ({ type: LONG_FLOAT, code: ir.toFloat(code) }));
+  if (numbers.some(({ type }) => type.kind === 'float'))
+    return numbers.map(({ code }) => ({ type: LONG_FLOAT, code: ir.toFloat(code) }));
   const exact = numbers.map(asExact);
   const scale = Math.max(...exact.map(({ type }) => scaleOf(type)));
   const isInteger = exact.every(isIntegral) && exact.some(({ type }) => type.kind === 'integer');
-  const type: ScalarType = isInteger ? integerType(8) : packedType(Math.min(Math.max(...exact.map(wholeDigits)) + scale, MAX_DIGITS), scale);
+  const type: ScalarType = isInteger
+    ? integerType(8)
+    : packedType(Math.min(Math.max(...exact.map(wholeDigits)) + scale, MAX_DIGITS), scale);
   return exact.map(({ code }) => ({ type, code: ir.rescale(code, scale) }));
 }
 
@@ -40,10 +45,14 @@ function extreme(operator: 'ge' | 'le'): Builtin {
   return builtin(2, ANY_NUMBER, (scope, operands) =>
     inCommonType(operands.map((operand) => lowerValue(scope, operand))).reduce((best, other) => {
       const known = [best, other].map(({ code }) => ir.literalValue(code));
-      if (known[0] !== undefined && known[1] !== undefined) return known[0] >= known[1] === (operator === 'ge') ? best : other;
+      if (known[0] !== undefined && known[1] !== undefined)
+        return known[0] >= known[1] === (operator === 'ge') ? best : other;
       const effects: Statement[] = [];
       const [first, second] = [best, other].map((value) => ({ ...value, code: scope.once(value.code, effects) }));
-      return { type: best.type, code: ir.sequence(effects, ir.choose(compareOperands(scope, operator, first, second), first.code, second.code)) };
+      return {
+        type: best.type,
+        code: ir.sequence(effects, ir.choose(compareOperands(scope, operator, first, second), first.code, second.code)),
+      };
     }),
   );
 }
@@ -53,7 +62,9 @@ function dividing(part: 'quotient' | 'remainder'): Builtin {
     const [left, right] = operands.map((operand) => asWhole(lowerValue(scope, operand)));
     const quotient = ir.divide(left.code, right.code, 0);
     const folds = quotient.kind === 'literal';
-    const rest = folds ? ir.subtract(left.code, ir.multiply(quotient, right.code)) : ir.remainder(left.code, right.code);
+    const rest = folds
+      ? ir.subtract(left.code, ir.multiply(quotient, right.code))
+      : ir.remainder(left.code, right.code);
     const code = part === 'quotient' ? quotient : rest;
     if (isIntegral(left) && isIntegral(right)) return integerResult(code, [left, right]);
     return { type: packedType(digitsOf((part === 'quotient' ? left : right).type), 0), code };
@@ -66,7 +77,11 @@ export function squareRoot(value: Value, scale: number): Value {
   if (type.kind === 'float') return { type: LONG_FLOAT, code: ir.intrinsic('floatSquareRoot', ir.FLOAT, code) };
   const digits = Math.ceil((digitsOf(type) - scaleOf(type)) / 2) + scale;
   const operands = [code, ir.integer(ir.decimalOf(code).scale), ir.integer(scale)];
-  return { type: packedType(digits, scale), code: ir.intrinsic('squareRoot', ir.decimalType(digits, scale), ...operands), derived: true };
+  return {
+    type: packedType(digits, scale),
+    code: ir.intrinsic('squareRoot', ir.decimalType(digits, scale), ...operands),
+    derived: true,
+  };
 }
 
 function bitwise(operator: 'and' | 'or' | 'xor' | 'not', fewest: number, most: number): Builtin {
@@ -80,10 +95,21 @@ function bitwise(operator: 'and' | 'or' | 'xor' | 'not', fewest: number, most: n
       return textResult(ir.intrinsic('combineBytes', type, name, ir.list(texts.map(({ code }) => code))), length);
     }
     const numbers = values.map(asWhole);
-    const bytes = Math.max(...numbers.map(({ type, integral }) => (type.kind === 'integer' ? type.bytes : integral ? 1 : 8))) as 1 | 2 | 4 | 8;
+    const bytes = Math.max(
+      ...numbers.map(({ type, integral }) => (type.kind === 'integer' ? type.bytes : integral ? 1 : 8)),
+    ) as 1 | 2 | 4 | 8;
     const signed = numbers.some(({ type, integral }) => (type.kind === 'integer' ? type.signed : !integral));
     const type = integerType(operator === 'not' ? bytes : 8, signed);
-    return { type, code: ir.intrinsic('combineBits', ir.valueTypeOf(type), name, ir.list(numbers.map(({ code }) => code)), ir.constant(type)) };
+    return {
+      type,
+      code: ir.intrinsic(
+        'combineBits',
+        ir.valueTypeOf(type),
+        name,
+        ir.list(numbers.map(({ code }) => code)),
+        ir.constant(type),
+      ),
+    };
   });
 }
 
@@ -96,14 +122,20 @@ export function numberBuiltins(): Builtins {
     '%ABS': builtin(1, 1, (scope, [operand]) => {
       const value = asNumber(lowerValue(scope, operand));
       const known = ir.literalValue(value.code);
-      const code = known === undefined ? ir.intrinsic('absolute', value.code.type, value.code) : ir.decimal(absolute(known), ir.decimalOf(value.code).scale);
+      const code =
+        known === undefined
+          ? ir.intrinsic('absolute', value.code.type, value.code)
+          : ir.decimal(absolute(known), ir.decimalOf(value.code).scale);
       return { ...value, code };
     }),
     '%DIV': dividing('quotient'),
     '%REM': dividing('remainder'),
     '%SQRT': builtin(1, 1, (scope, [operand]) => {
       const value = asNumber(lowerValue(scope, operand));
-      return squareRoot(value, value.type.kind === 'float' ? 0 : MAX_DIGITS - Math.ceil(wholeDigits(asExact(value)) / 2));
+      return squareRoot(
+        value,
+        value.type.kind === 'float' ? 0 : MAX_DIGITS - Math.ceil(wholeDigits(asExact(value)) / 2),
+      );
     }),
     '%MAX': extreme('ge'),
     '%MIN': extreme('le'),

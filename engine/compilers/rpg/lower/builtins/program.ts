@@ -28,14 +28,19 @@ function outcome(name: 'eof' | 'found' | 'equal'): Builtin {
 
 function parameterIndex(scope: Scope, name: Expr): number {
   const symbol = scope.has(wordOf(name)) ? scope.lookup(wordOf(name)) : undefined;
-  return (symbol?.kind === 'data' ? symbol.parameter : undefined) ?? reject('badOperand', 'a parameter of this procedure', wordOf(name));
+  return (
+    (symbol?.kind === 'data' ? symbol.parameter : undefined) ??
+    reject('badOperand', 'a parameter of this procedure', wordOf(name))
+  );
 }
 
 function passing(omitted: boolean): Builtin {
   return builtin(1, 1, (scope, [name]) => {
     const index = parameterIndex(scope, name);
     const isNull = ir.intrinsic('isOmitted', ir.BOOLEAN, ir.argument(index));
-    return conditionValue(omitted ? isNull : ir.and(ir.compare('gt', passedCount(), ir.integer(index)), ir.not(isNull)));
+    return conditionValue(
+      omitted ? isNull : ir.and(ir.compare('gt', passedCount(), ir.integer(index)), ir.not(isNull)),
+    );
   });
 }
 
@@ -45,7 +50,9 @@ export function programBuiltins(): Builtins {
     '%FOUND': outcome('found'),
     '%EQUAL': outcome('equal'),
     '%ERROR': builtin(0, 0, (scope) => conditionValue(ir.temporary(scope.flag('error')))),
-    '%OPEN': builtin(1, 1, (scope, [file]) => conditionValue(ir.intrinsic('fileIsOpen', ir.BOOLEAN, handleOf(scope, file)))),
+    '%OPEN': builtin(1, 1, (scope, [file]) =>
+      conditionValue(ir.intrinsic('fileIsOpen', ir.BOOLEAN, handleOf(scope, file))),
+    ),
     '%STATUS': builtin(0, 1, (scope, [file]) => ({
       type: zonedType(5, 0),
       code: ir.intrinsic('statusOf', ir.decimalType(5, 0), file ? handleOf(scope, file) : scope.unit.state),

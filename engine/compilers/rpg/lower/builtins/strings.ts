@@ -21,15 +21,25 @@ export function varyingLike({ code }: TextValue): Expression['type'] {
 export function trimmed(text: TextValue, left: boolean, right: boolean, characters?: TextValue): TextValue {
   const wide = text.type.kind === 'ucs2';
   const set = characters ? asText(characters, wide).code : ir.text(blankOf(wide), wide);
-  return textResult(ir.intrinsic('trimText', varyingLike(text), text.code, set, ir.boolean(left), ir.boolean(right)), text.type.length);
+  return textResult(
+    ir.intrinsic('trimText', varyingLike(text), text.code, set, ir.boolean(left), ir.boolean(right)),
+    text.type.length,
+  );
 }
 
 function trimming(left: boolean, right: boolean): Builtin {
-  return builtin(1, 2, (scope, [text, characters]) => trimmed(asText(lowerValue(scope, text)), left, right, characters && asText(lowerValue(scope, characters))));
+  return builtin(1, 2, (scope, [text, characters]) =>
+    trimmed(asText(lowerValue(scope, text)), left, right, characters && asText(lowerValue(scope, characters))),
+  );
 }
 
 /** The 0-based start and the count of a substring. Constants that cannot fit are refused, as by IBM's compiler. */
-export function substringRange(scope: Scope, maximum: number, start: Expr | undefined, length: Expr | undefined): [Expression, Expression | undefined] {
+export function substringRange(
+  scope: Scope,
+  maximum: number,
+  start: Expr | undefined,
+  length: Expr | undefined,
+): [Expression, Expression | undefined] {
   const [first, count] = [start, length].map((expr) => expr && asCount(lowerValue(scope, expr), STRING_FAULT));
   const from = first ? ir.subtract(first, ir.integer(1)) : ir.integer(0);
   const [knownFrom, knownCount] = [from, count].map((code) => Number((code && ir.literalValue(code)) ?? 0));
@@ -40,7 +50,8 @@ export function substringRange(scope: Scope, maximum: number, start: Expr | unde
 
 export function substring(scope: Scope, text: TextValue, start: Expr | undefined, length: Expr | undefined): TextValue {
   const [from, count] = substringRange(scope, text.type.length, start, length);
-  const rest = text.type.prefix === 0 && from.kind === 'literal' ? ir.subtract(ir.integer(text.type.length), from) : undefined;
+  const rest =
+    text.type.prefix === 0 && from.kind === 'literal' ? ir.subtract(ir.integer(text.type.length), from) : undefined;
   return textResult(ir.slice(text.code, from, count ?? rest, STRING_FAULT), text.type.length);
 }
 
@@ -48,27 +59,45 @@ function rightmost(scope: Scope, [operand, length]: Expr[]): Value {
   const effects: Statement[] = [];
   const text = asText(lowerValue(scope, operand));
   const [code, count] = [text.code, optionalCount(scope, length)].map((each) => scope.once(each, effects));
-  return textResult(ir.sequence(effects, ir.slice(code, ir.subtract(ir.length(code), count), count, STRING_FAULT)), text.type.length);
+  return textResult(
+    ir.sequence(effects, ir.slice(code, ir.subtract(ir.length(code), count), count, STRING_FAULT)),
+    text.type.length,
+  );
 }
 
 function searching(name: 'scanText' | 'checkText', backward: boolean): Builtin {
   return builtin(2, name === 'scanText' ? 4 : 3, (scope, [wanted, source, start, length]) => {
     const texts = lowerTexts(scope, [wanted, source]).map(({ code }) => code);
-    return countValue(ir.intrinsic(name, ir.COUNT, ...texts, ir.boolean(backward), optionalCount(scope, start), optionalCount(scope, length)));
+    return countValue(
+      ir.intrinsic(
+        name,
+        ir.COUNT,
+        ...texts,
+        ir.boolean(backward),
+        optionalCount(scope, start),
+        optionalCount(scope, length),
+      ),
+    );
   });
 }
 
 export function translated(scope: Scope, [from, to, source, start]: (Expr | undefined)[]): TextValue {
   const texts = asCommonText([from, to, source].map((operand) => lowerValue(scope, operand)));
   const { code, type } = texts[2];
-  return textResult(ir.intrinsic('translateText', code.type, ...texts.map((text) => text.code), optionalCount(scope, start)), type.length);
+  return textResult(
+    ir.intrinsic('translateText', code.type, ...texts.map((text) => text.code), optionalCount(scope, start)),
+    type.length,
+  );
 }
 
 function changingCase(upper: boolean): Builtin {
   return builtin(1, 3, (scope, [operand, start, length]) => {
     const { code, type } = asText(lowerValue(scope, operand));
     const flags = [upper, type.kind === 'ucs2'].map(ir.boolean);
-    return textResult(ir.intrinsic('changeCase', code.type, code, ...flags, optionalCount(scope, start), optionalCount(scope, length)), type.length);
+    return textResult(
+      ir.intrinsic('changeCase', code.type, code, ...flags, optionalCount(scope, start), optionalCount(scope, length)),
+      type.length,
+    );
   });
 }
 
@@ -79,10 +108,16 @@ export function separatorOf(scope: Scope, expr: Expr): Value {
 
 function joined(scope: Scope, [separator, ...items]: Expr[]): Value {
   const effects: Statement[] = [];
-  const [gap, ...texts] = asCommonText([separatorOf(scope, separator), ...items.map((item) => lowerValue(scope, item))]);
+  const [gap, ...texts] = asCommonText([
+    separatorOf(scope, separator),
+    ...items.map((item) => lowerValue(scope, item)),
+  ]);
   const between = scope.once(gap.code, effects);
   const code = texts.map((text) => text.code).reduce((left, right) => ir.concat(ir.concat(left, between), right));
-  return textResult(ir.sequence(effects, code), texts.reduce((sum, { type }) => sum + type.length + gap.type.length, 0));
+  return textResult(
+    ir.sequence(effects, code),
+    texts.reduce((sum, { type }) => sum + type.length + gap.type.length, 0),
+  );
 }
 
 export function stringBuiltins(): Builtins {
@@ -90,8 +125,12 @@ export function stringBuiltins(): Builtins {
     '%TRIM': trimming(true, true),
     '%TRIML': trimming(true, false),
     '%TRIMR': trimming(false, true),
-    '%SUBST': builtin(2, 3, (scope, [text, start, length]) => substring(scope, asText(lowerValue(scope, text)), start, length)),
-    '%LEFT': builtin(2, 2, (scope, [text, length]) => substring(scope, asText(lowerValue(scope, text)), undefined, length)),
+    '%SUBST': builtin(2, 3, (scope, [text, start, length]) =>
+      substring(scope, asText(lowerValue(scope, text)), start, length),
+    ),
+    '%LEFT': builtin(2, 2, (scope, [text, length]) =>
+      substring(scope, asText(lowerValue(scope, text)), undefined, length),
+    ),
     '%RIGHT': builtin(2, 2, rightmost),
     '%SCAN': searching('scanText', false),
     '%SCANR': searching('scanText', true),
@@ -103,7 +142,14 @@ export function stringBuiltins(): Builtins {
     '%CONCAT': builtin(3, ANY_NUMBER, joined),
     '%REPLACE': builtin(2, 4, (scope, [replacement, source, start, length]) => {
       const [inserted, text] = lowerTexts(scope, [replacement, source]);
-      const code = ir.intrinsic('replaceText', varyingLike(text), inserted.code, text.code, optionalCount(scope, start), optionalCount(scope, length));
+      const code = ir.intrinsic(
+        'replaceText',
+        varyingLike(text),
+        inserted.code,
+        text.code,
+        optionalCount(scope, start),
+        optionalCount(scope, length),
+      );
       return textResult(code, inserted.type.length + text.type.length);
     }),
     '%SCANRPL': builtin(3, 5, (scope, operands) => {

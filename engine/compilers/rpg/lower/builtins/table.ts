@@ -15,7 +15,9 @@ import { programBuiltins } from './program.ts';
 import { storageBuiltins } from './storage.ts';
 import { stringBuiltins } from './strings.ts';
 
-export const LACKING_BUILTINS = '%CHARCOUNT %DATA %GEN %GRAPH %HANDLER %MSG %PADDR %PARSER %TARGET %THIS %XML'.split(' ');
+export const LACKING_BUILTINS = '%CHARCOUNT %DATA %GEN %GRAPH %HANDLER %MSG %PADDR %PARSER %TARGET %THIS %XML'.split(
+  ' ',
+);
 
 /** These mean something only in one place, where the operation or operator looks for them. */
 export const CONTEXT_BUILTINS = ['%FIELDS', '%KDS', '%NULLIND', '%RANGE'];
@@ -24,7 +26,18 @@ let table: Builtins | undefined;
 
 /** Made on first use, because the families and the expression compiler import each other. */
 export function builtins(): Builtins {
-  table ??= Object.assign({}, ...[arrayBuiltins, conversionBuiltins, dateBuiltins, numberBuiltins, programBuiltins, storageBuiltins, stringBuiltins].map((family) => family()));
+  table ??= Object.assign(
+    {},
+    ...[
+      arrayBuiltins,
+      conversionBuiltins,
+      dateBuiltins,
+      numberBuiltins,
+      programBuiltins,
+      storageBuiltins,
+      stringBuiltins,
+    ].map((family) => family()),
+  );
   return table as Builtins;
 }
 
@@ -32,12 +45,14 @@ export function lowerBuiltin(scope: Scope, { name, operands: written }: Expr & {
   const found = builtins()[name];
   if (!found) {
     if (LACKING_BUILTINS.includes(name)) notImplemented(`The built-in function ${name}`);
-    if (CONTEXT_BUILTINS.includes(name) || isDurationFunction(name)) reject('misplaced', name, 'it has no value of its own');
+    if (CONTEXT_BUILTINS.includes(name) || isDurationFunction(name))
+      reject('misplaced', name, 'it has no value of its own');
     reject('badEntry', 'a built-in function', name);
   }
   if (isSpecial(written.at(-1), '*NATURAL')) notImplemented('Counting by *NATURAL character size');
   const operands = isSpecial(written.at(-1), '*STDCHARSIZE') ? written.slice(0, -1) : written;
   const [fewest, most] = found.arity;
-  if (operands.length < fewest || operands.length > most) reject('badOperation', name, `it cannot take ${operands.length} operands`);
+  if (operands.length < fewest || operands.length > most)
+    reject('badOperation', name, `it cannot take ${operands.length} operands`);
   return found.lower(scope, operands);
 }

@@ -40,11 +40,16 @@ function computing(compute: (computation: Computation) => Expression): Handler {
     const { type } = target;
     if (!isNumeric(type)) reject('badOperand', 'a numeric result field', `a ${typeName(type)} one`);
     const factor = (expr: Expr | undefined): NumberValue => asNumber(materialize(lowerOperand(scope, expr), type));
-    const first = (): NumberValue => (operation.factor1[0] ? factor(operation.factor1[0]) : asNumber(loadValue(target)));
+    const first = (): NumberValue =>
+      operation.factor1[0] ? factor(operation.factor1[0]) : asNumber(loadValue(target));
     const effects: Statement[] = [];
     const value = compute({ scope, operation, type, first, second: () => factor(operation.factor2[0]), effects });
     const fitted = ir.fit(value, type, { round: operation.extenders.includes('H'), wrap: scope.control.truncate });
-    return [...effects, ir.store(placeOf(target), fitted), ...setSignIndicators(scope, operation.indicators, () => loadValue(target))];
+    return [
+      ...effects,
+      ir.store(placeOf(target), fitted),
+      ...setSignIndicators(scope, operation.indicators, () => loadValue(target)),
+    ];
   };
   return {
     indicators: ALL_INDICATORS,
@@ -66,14 +71,18 @@ const remainders = new WeakMap<Scope, () => Expression>();
 function divide(computation: Computation): Expression {
   const { scope, operation, type, first, second, effects } = computation;
   const operands = [first().code, second().code];
-  if (type.kind === 'float' || operands.some((code) => code.type.kind === 'float')) return ir.divide(ir.toFloat(operands[0]), operands[1], 0);
+  if (type.kind === 'float' || operands.some((code) => code.type.kind === 'float'))
+    return ir.divide(ir.toFloat(operands[0]), operands[1], 0);
   const [dividend, divisor] = operands.map((code) => scope.once(code, effects));
-  if (!ir.literalValue(divisor)) effects.push(ir.when(ir.compare('eq', divisor, ir.integer(0)), [ir.run('raiseStatus', ir.integer(102))]));
+  if (!ir.literalValue(divisor))
+    effects.push(ir.when(ir.compare('eq', divisor, ir.integer(0)), [ir.run('raiseStatus', ir.integer(102))]));
   const quotient = ir.divide(dividend, divisor, workingScale(computation));
   if (operation.extenders.includes('H')) remainders.delete(scope);
   else {
     // An MVR that runs before its DIV finds zeros.
-    const zeroed = [dividend, divisor].flatMap((code, index) => (code.kind === 'temporary' ? [ir.assign(code.temporary, ir.integer(index))] : []));
+    const zeroed = [dividend, divisor].flatMap((code, index) =>
+      code.kind === 'temporary' ? [ir.assign(code.temporary, ir.integer(index))] : [],
+    );
     remainders.set(scope, () => {
       scope.prologue.push(...zeroed);
       return ir.exactSum('subtract', dividend, ir.exactProduct(quotient, divisor));
@@ -88,14 +97,20 @@ export function arithmeticHandlers(): Handlers {
     SUB: combining('subtract'),
     MULT: combining('multiply'),
     DIV: computing(divide),
-    MVR: computing(({ scope }) => remainders.get(scope)?.() ?? reject('misplaced', 'MVR', 'it must follow a DIV that is not half adjusted')),
+    MVR: computing(
+      ({ scope }) =>
+        remainders.get(scope)?.() ?? reject('misplaced', 'MVR', 'it must follow a DIV that is not half adjusted'),
+    ),
     'Z-ADD': computing(({ second }) => second().code),
     'Z-SUB': computing(({ second }) => ir.negate(second().code)),
     SQRT: computing((computation) => {
       const value = computation.second();
-      const operand = computation.type.kind === 'float' ? { type: computation.type, code: ir.toFloat(value.code) } : value;
+      const operand =
+        computation.type.kind === 'float' ? { type: computation.type, code: ir.toFloat(value.code) } : value;
       return squareRoot(operand, workingScale(computation)).code;
     }),
-    XFOOT: computing(({ scope, operation }) => withoutElements(scope, () => sumOfElements(scope, operation.factor2[0]).code)),
+    XFOOT: computing(({ scope, operation }) =>
+      withoutElements(scope, () => sumOfElements(scope, operation.factor2[0]).code),
+    ),
   };
 }

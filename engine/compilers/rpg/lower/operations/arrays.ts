@@ -27,20 +27,37 @@ function hasOccurrences(scope: Scope, expr: Expr | undefined): boolean {
   return symbol?.kind === 'data' && symbol.occurrences !== undefined;
 }
 
-function lowerLookup(scope: Scope, { factor1: [wanted], factor2: [searched], result: [related], indicators }: Operation): Statement[] {
+function lowerLookup(
+  scope: Scope,
+  { factor1: [wanted], factor2: [searched], result: [related], indicators }: Operation,
+): Statement[] {
   const [high, low, equal] = indicators;
-  if ((high && low) || !(high || low || equal)) reject('badOperation', 'LOOKUP', 'it needs an equal indicator, a high or low one, or both');
+  if ((high && low) || !(high || low || equal))
+    reject('badOperation', 'LOOKUP', 'it needs an equal indicator, a high or low one, or both');
   const relation: Relation = high ? (equal ? 'ge' : 'gt') : low ? (equal ? 'le' : 'lt') : 'eq';
   const isTable = hasOccurrences(scope, searched);
   const [name, start] = searched?.kind === 'apply' ? [searched.target, searched.operands[0]] : [searched];
   const effects: Statement[] = [];
-  const slice = sliceFrom(scope, isTable ? occurrencesOf(scope, name).all : asArray(referenceTo(scope, name)), start, undefined, effects);
+  const slice = sliceFrom(
+    scope,
+    isTable ? occurrencesOf(scope, name).all : asArray(referenceTo(scope, name)),
+    start,
+    undefined,
+    effects,
+  );
   const argument = lowerOperand(scope, wanted);
   const position = search(scope, slice, argument, relation, effects, false);
   const found = ir.compare('ge', position, ir.integer(0));
-  const isEqual = scope.once(ir.and(found, compareOperands(scope, 'eq', loadValue(elementAt(slice.array, position)), argument)), effects);
+  const isEqual = scope.once(
+    ir.and(found, compareOperands(scope, 'eq', loadValue(elementAt(slice.array, position)), argument)),
+    effects,
+  );
   const isNear = (): Expression => ir.and(found, ir.not(isEqual));
-  effects.push(ir.assign(scope.flag('found'), found), ir.assign(scope.flag('equal'), isEqual), ...setResulting(scope, indicators, [isNear, isNear, () => isEqual]));
+  effects.push(
+    ir.assign(scope.flag('found'), found),
+    ir.assign(scope.flag('equal'), isEqual),
+    ...setResulting(scope, indicators, [isNear, isNear, () => isEqual]),
+  );
   if (isTable) return [...effects, selectInTables(scope, [name, related], position)];
   const index = start && findReference(scope, start);
   const subscript = ir.choose(found, ir.add(ir.add(position, slice.first), ir.integer(1)), ir.integer(1));
@@ -59,18 +76,29 @@ function lowerSort(scope: Scope, { extenders, factor2: [name] }: Operation): Sta
   const effects: Statement[] = [];
   const { array, count } = sliceOf(scope, name, effects, true);
   const { stride, order, record = { back: 0, size: sizeOf(array.type) } } = array.dimension;
-  if (array.type.kind === 'structure' && !array.dimension.record) reject('badOperand', 'a subfield to sort by, as in ds(*).key', wordOf(name));
+  if (array.type.kind === 'structure' && !array.dimension.record)
+    reject('badOperand', 'a subfield to sort by, as in ds(*).key', wordOf(name));
   const keys = scope.once(ir.list([]), effects);
   const counter = scope.temporary(ir.COUNT);
-  const collect = countedLoop(counter, count, [ir.run('appendItem', keys, sortKey(elementAt(array, ir.temporary(counter))))]);
+  const collect = countedLoop(counter, count, [
+    ir.run('appendItem', keys, sortKey(elementAt(array, ir.temporary(counter)))),
+  ]);
   const descending = extenders ? extenders === 'D' : order === 'descend';
   const first = addressOf(partOf(array, array.type, -record.back));
-  return [...effects, ...collect, ir.run('sortElements', ir.JOB, first, ir.integer(record.size), ir.integer(stride), keys, ir.boolean(descending))];
+  return [
+    ...effects,
+    ...collect,
+    ir.run('sortElements', ir.JOB, first, ir.integer(record.size), ir.integer(stride), keys, ir.boolean(descending)),
+  ];
 }
 
-function lowerOccur(scope: Scope, { factor1: [wanted], factor2: [structure], result: [result] }: Operation): Statement[] {
+function lowerOccur(
+  scope: Scope,
+  { factor1: [wanted], factor2: [structure], result: [result] }: Operation,
+): Statement[] {
   const current = (expr: Expr): Expression => ir.add(ir.temporary(occurrencesOf(scope, expr).current), ir.integer(1));
-  const occurrence = wanted && (hasOccurrences(scope, wanted) ? current(wanted) : asCount(lowerValue(scope, wanted), 'RNX0122'));
+  const occurrence =
+    wanted && (hasOccurrences(scope, wanted) ? current(wanted) : asCount(lowerValue(scope, wanted), 'RNX0122'));
   return [
     ...(occurrence ? [setOccurrence(scope, structure, occurrence)] : []),
     ...(result ? [assign(targetOf(scope, result), countValue(current(structure)), { wrap: true })] : []),

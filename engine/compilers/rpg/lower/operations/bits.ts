@@ -17,7 +17,8 @@ import { ALL_INDICATORS, type Handler, type Handlers } from './handler.ts';
 function maskOf(scope: Scope, expr: Expr): Expression {
   const value = lowerValue(scope, expr);
   const { code, type } = asText(value, false);
-  if (code.kind !== 'literal' || value.hex) return type.length === 1 ? code : reject('badOperand', 'one byte', `${type.length}`);
+  if (code.kind !== 'literal' || value.hex)
+    return type.length === 1 ? code : reject('badOperand', 'one byte', `${type.length}`);
   const bits = fromEbcdic(`${code.value}`);
   if (!/^[0-7]+$/.test(bits)) reject('badEntry', 'a list of bit numbers', bits);
   return ir.text(String.fromCharCode([...bits].reduce((mask, bit) => mask | (0x80 >> Number(bit)), 0)));
@@ -32,7 +33,8 @@ function changing(change: (byte: Expression, mask: Expression) => Expression): H
     lower(scope: Scope, { factor2, result }: Operation): Statement[] {
       const effects: Statement[] = [];
       const target = pinned(scope, targetOf(scope, result[0]), effects);
-      if (asText(loadValue(target)).type.length !== 1) reject('badOperand', 'a field of one character', target.root.name);
+      if (asText(loadValue(target)).type.length !== 1)
+        reject('badOperand', 'a field of one character', target.root.name);
       const byte = partOf(target, charType(1));
       return [...effects, ir.store(placeOf(byte), change(loadValue(byte).code, maskOf(scope, factor2[0])))];
     },
@@ -45,7 +47,10 @@ function testing(name: 'testBits' | 'testNumeric' | 'testZone'): Handler {
     indicators: ALL_INDICATORS,
     lower(scope: Scope, { factor2, result, indicators }: Operation): Statement[] {
       const effects: Statement[] = [];
-      const operands = [asText(lowerValue(scope, result[0]), false).code, ...(name === 'testBits' ? [maskOf(scope, factor2[0])] : [])];
+      const operands = [
+        asText(lowerValue(scope, result[0]), false).code,
+        ...(name === 'testBits' ? [maskOf(scope, factor2[0])] : []),
+      ];
       const outcome = scope.once(ir.intrinsic(name, ir.COUNT, ...operands), effects);
       const conditions = [0, 1, 2].map((position) => (): Expression => ir.compare('eq', outcome, ir.integer(position)));
       return [...effects, ...setResulting(scope, indicators, conditions)];

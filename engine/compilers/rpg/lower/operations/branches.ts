@@ -12,7 +12,11 @@ import { setIndicator, setResulting } from '../indicators.ts';
 import { ALL_INDICATORS, type Handler, type Handlers } from './handler.ts';
 
 /** Sets the high, low and equal indicators from the two factors, then runs `action` if the operation's xx holds. */
-export function comparing(scope: Scope, { factor1, factor2, indicators, comparison }: Operation, action: Statement[]): Statement[] {
+export function comparing(
+  scope: Scope,
+  { factor1, factor2, indicators, comparison }: Operation,
+  action: Statement[],
+): Statement[] {
   const test = (operator: CompareOperator) => (): Expression =>
     compareOperands(scope, operator, lowerOperand(scope, factor1[0]), lowerOperand(scope, factor2[0]));
   const effects: Statement[] = [];
@@ -37,10 +41,19 @@ export function branchHandlers(): Handlers {
   return {
     GOTO: { lower: (scope, { factor2 }) => branchTo(scope, factor2[0]) },
     TAG: { lower: ({ jumps }, { factor1 }) => [{ kind: 'label', target: jumps.tag(wordOf(factor1[0])) }] },
-    CAB: { lower: (scope, operation) => comparing(scope, operation, branchTo(scope, operation.result[0])), indicators: ALL_INDICATORS },
+    CAB: {
+      lower: (scope, operation) => comparing(scope, operation, branchTo(scope, operation.result[0])),
+      indicators: ALL_INDICATORS,
+    },
     COMP: { lower: (scope, operation) => comparing(scope, operation, []), indicators: ALL_INDICATORS },
-    EXSR: { lower: ({ jumps }, { factor2 }) => [{ kind: 'perform', subroutine: jumps.subroutine(wordOf(factor2[0])) }] },
-    LEAVESR: { lower: ({ jumps }) => [ir.exit(jumps.subroutineEnd ?? reject('misplaced', 'LEAVESR', 'it is not in a subroutine'))] },
+    EXSR: {
+      lower: ({ jumps }, { factor2 }) => [{ kind: 'perform', subroutine: jumps.subroutine(wordOf(factor2[0])) }],
+    },
+    LEAVESR: {
+      lower: ({ jumps }) => [
+        ir.exit(jumps.subroutineEnd ?? reject('misplaced', 'LEAVESR', 'it is not in a subroutine')),
+      ],
+    },
     SETON: setting(true),
     SETOFF: setting(false),
     SHTDN: { lower: (scope, { indicators }) => setIndicator(scope, indicators[0], ir.FALSE), indicators: '0' },

@@ -20,7 +20,9 @@ import { checked } from '../statements.ts';
 import { type Handlers, STATUS_RANGES } from './handler.ts';
 
 function copyInto(scope: Scope, to: Expr, from: Expr): Statement[] {
-  return forEachElement(scope, () => [assign(elementOf(scope, targetOf(scope, to)), lowerOperand(scope, from), { wrap: true })]);
+  return forEachElement(scope, () => [
+    assign(elementOf(scope, targetOf(scope, to)), lowerOperand(scope, from), { wrap: true }),
+  ]);
 }
 
 /** On the way in, each PARM's result field goes to factor 1. On the way out, factor 2 goes to the result field. */
@@ -38,11 +40,17 @@ export function parameterField(scope: Scope, expr: Expr | undefined): Reference 
   return (symbol?.kind === 'data' && symbol.occurrences?.all) || referenceTo(scope, expr);
 }
 
-function lowerProgramCall(scope: Scope, { factor2: [name], result: [list], members, indicators }: Operation): Statement[] {
+function lowerProgramCall(
+  scope: Scope,
+  { factor2: [name], result: [list], members, indicators }: Operation,
+): Statement[] {
   const named = list && scope.lookup(wordOf(list));
   if (named && named.kind !== 'parameterList') reject('badOperand', 'a parameter list', wordOf(list));
   const parameters = named?.kind === 'parameterList' ? named.members : members;
-  const addresses = parameters.map((parameter): Expression => checked(scope, parameter, () => addressOf(parameterField(scope, parameter.result[0]))) ?? ir.NULL);
+  const addresses = parameters.map(
+    (parameter): Expression =>
+      checked(scope, parameter, () => addressOf(parameterField(scope, parameter.result[0]))) ?? ir.NULL,
+  );
   return [
     ...parameterMoves(scope, parameters, 'out'),
     ir.evaluate(callProgramNamed(scope, lowerValue(scope, name), addresses)),
@@ -59,7 +67,8 @@ function lowerPrototypedCall(scope: Scope, { extenders, factor2: [call] }: Opera
 
 function lowerReturn(scope: Scope, { extenders, factor2: [expr] }: Operation): Statement[] {
   const { returns } = scope.signature;
-  if (Boolean(expr) !== Boolean(returns)) reject('badOperation', 'RETURN', returns ? 'the procedure returns a value' : 'no value is returned here');
+  if (Boolean(expr) !== Boolean(returns))
+    reject('badOperation', 'RETURN', returns ? 'the procedure returns a value' : 'no value is returned here');
   if (!returns) return scope.parent ? [{ kind: 'return' }] : returnFromMain(scope);
   const how = { round: extenders.includes('H') };
   const value = (): Operand => lowerFor(scope, returns.type, extenders, () => lowerOperand(scope, expr));

@@ -16,8 +16,13 @@ import { type Handler, type Handlers, STATUS_RANGES } from './handler.ts';
 
 function reset(scope: Scope, target: Reference): Statement[] {
   const { dimension, root } = target;
-  if (dimension && dimension.stride !== sizeOf(target.type)) return forEachElement(scope, () => reset(scope, elementOf(scope, target)));
-  const saved = { ...target, base: { kind: 'variable', variable: root.resetCopy() } as const, offset: target.offset - (root.home?.offset ?? 0) };
+  if (dimension && dimension.stride !== sizeOf(target.type))
+    return forEachElement(scope, () => reset(scope, elementOf(scope, target)));
+  const saved = {
+    ...target,
+    base: { kind: 'variable', variable: root.resetCopy() } as const,
+    offset: target.offset - (root.home?.offset ?? 0),
+  };
   return [ir.copy(wholeBytes(target), wholeBytes(saved), totalSize(target))];
 }
 
@@ -32,10 +37,12 @@ function targetsOf(scope: Scope, { factor1, factor2, result: [name] }: Operation
   // Only fields that the program can write out are affected, unless *ALL is given.
   if (!file.usage.output && !file.usage.update && !given('*ALL')) return [];
   const kept = given('*NOKEY') ? format.keys.map((key) => key.name) : [];
-  return fields.filter(({ field }) => !kept.includes(field.name)).flatMap((field) => {
-    const indicator = scope.global.nullIndicators.get(field.name);
-    return [fieldReference(scope, field), ...(indicator ? [indicator] : [])];
-  });
+  return fields
+    .filter(({ field }) => !kept.includes(field.name))
+    .flatMap((field) => {
+      const indicator = scope.global.nullIndicators.get(field.name);
+      return [fieldReference(scope, field), ...(indicator ? [indicator] : [])];
+    });
 }
 
 function restoring(restore: (scope: Scope, target: Reference) => Statement[]): Handler {

@@ -16,11 +16,23 @@ import { asText } from '../values.ts';
 import { type Handler, type Handlers, STATUS_RANGES } from './handler.ts';
 
 /** `lock` on the way in takes the lock, and on the way out keeps it. */
-export function moveDataArea(scope: Scope, { reference, dataArea }: DataAreaSymbol, direction: 'in' | 'out', lock: boolean, create = false): Statement[] {
+export function moveDataArea(
+  scope: Scope,
+  { reference, dataArea }: DataAreaSymbol,
+  direction: 'in' | 'out',
+  lock: boolean,
+  create = false,
+): Statement[] {
   const { type, dimension } = reference;
   const layout = isDecimal(type) && !dimension ? packedType(type.digits, type.scale) : charType(totalSize(reference));
   const field = layout.kind === 'char' || type.kind === 'packed' ? reference : workField(scope, { type: layout });
-  const operands = [scope.unit.state, asText(dataArea.name(), false).code, addressOf(field), ir.constant(layout), ir.boolean(lock)];
+  const operands = [
+    scope.unit.state,
+    asText(dataArea.name(), false).code,
+    addressOf(field),
+    ir.constant(layout),
+    ir.boolean(lock),
+  ];
   const converted = (to: Reference, from: Reference): Statement[] => (field === reference ? [] : [transfer(to, from)]);
   if (direction === 'in') return [ir.run('readArea', ...operands, ir.boolean(create)), ...converted(reference, field)];
   return [...converted(field, reference), ir.run('writeArea', ...operands)];
@@ -30,19 +42,26 @@ function dataAreasNamed(scope: Scope, name: Expr | undefined): DataAreaSymbol[] 
   const { dataAreas } = scope.unit;
   if (isSpecial(name, '*DTAARA')) return dataAreas;
   const symbol = scope.lookup(wordOf(name));
-  const found = symbol.kind === 'data' ? dataAreas.find((area) => area.name === symbol.name && area.reference.root === symbol.reference.root) : undefined;
+  const found =
+    symbol.kind === 'data'
+      ? dataAreas.find((area) => area.name === symbol.name && area.reference.root === symbol.reference.root)
+      : undefined;
   return found ? [found] : reject('badOperand', 'a data area', wordOf(name));
 }
 
 export function unlockDataAreas(scope: Scope, name: Expr | undefined): Statement[] {
-  return dataAreasNamed(scope, name).map(({ dataArea }) => ir.run('unlockArea', scope.unit.state, asText(dataArea.name(), false).code));
+  return dataAreasNamed(scope, name).map(({ dataArea }) =>
+    ir.run('unlockArea', scope.unit.state, asText(dataArea.name(), false).code),
+  );
 }
 
 function moving(direction: 'in' | 'out'): Handler {
   return {
     errors: STATUS_RANGES.dataArea,
     lower: (scope, { factor1, factor2 }) =>
-      dataAreasNamed(scope, factor2[0]).flatMap((area) => moveDataArea(scope, area, direction, isSpecial(factor1[0], '*LOCK'))),
+      dataAreasNamed(scope, factor2[0]).flatMap((area) =>
+        moveDataArea(scope, area, direction, isSpecial(factor1[0], '*LOCK')),
+      ),
   };
 }
 

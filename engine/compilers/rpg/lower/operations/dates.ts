@@ -16,14 +16,24 @@ import { asExact, asTemporal, loadValue } from '../values.ts';
 import { type Handlers, STATUS_RANGES } from './handler.ts';
 import { characters } from './moves.ts';
 
-function lowerDuration(scope: Scope, { opcode, factor1: [base], factor2: [amount, unit], result }: Operation): Statement[] {
+function lowerDuration(
+  scope: Scope,
+  { opcode, factor1: [base], factor2: [amount, unit], result }: Operation,
+): Statement[] {
   const target = targetOf(scope, result[0]);
   if (opcode === 'SUBDUR' && result[1]) {
-    return [assign(target, difference(lowerValue(scope, base), lowerValue(scope, amount), unitOf(result[1])), { wrap: true })];
+    return [
+      assign(target, difference(lowerValue(scope, base), lowerValue(scope, amount), unitOf(result[1])), { wrap: true }),
+    ];
   }
   const current = asTemporal(loadValue(target));
   const start = base ? convertTemporal(asTemporal(lowerValue(scope, base)), current.type) : current;
-  return [assign(target, addDuration(start, { amount: lowerValue(scope, amount), unit: unitOf(unit) }, opcode === 'ADDDUR' ? '+' : '-'))];
+  return [
+    assign(
+      target,
+      addDuration(start, { amount: lowerValue(scope, amount), unit: unitOf(unit) }, opcode === 'ADDDUR' ? '+' : '-'),
+    ),
+  ];
 }
 
 function lowerExtract(scope: Scope, { factor2: [source, unit], result }: Operation): Statement[] {
@@ -31,13 +41,17 @@ function lowerExtract(scope: Scope, { factor2: [source, unit], result }: Operati
   const value = lowerValue(scope, source);
   const part = temporalPart(value, unitOf(unit));
   // The year has as many digits as the field's format shows.
-  const isShortYear = unitOf(unit) === 'years' && value.type.kind === 'date' && /^(MDY|DMY|YMD|JUL)$/.test(value.type.format);
-  const shown = isShortYear ? { type: { kind: 'packed', digits: 2, scale: 0 } as const, code: ir.wrapDigits(part.code, 2) } : part;
+  const isShortYear =
+    unitOf(unit) === 'years' && value.type.kind === 'date' && /^(MDY|DMY|YMD|JUL)$/.test(value.type.format);
+  const shown = isShortYear
+    ? { type: { kind: 'packed', digits: 2, scale: 0 } as const, code: ir.wrapDigits(part.code, 2) }
+    : part;
   return [assign(target, isNumeric(target.type) ? shown : characters(shown), { wrap: true })];
 }
 
 function lowerTest(scope: Scope, { extenders, indicators, factor1: [format], result }: Operation): Statement[] {
-  if (!extenders.includes('E') && !indicators[1]) reject('badOperation', 'TEST', 'it needs the E extender or an error indicator');
+  if (!extenders.includes('E') && !indicators[1])
+    reject('badOperation', 'TEST', 'it needs the E extender or an error indicator');
   const value = lowerValue(scope, result[0]);
   if (isTemporal(value.type)) return [ir.evaluate(value.code)];
   const { date, time } = scope.control;
@@ -50,12 +64,19 @@ function lowerTime(scope: Scope, { result }: Operation): Statement[] {
   const target = targetOf(scope, result[0]);
   if (isTemporal(target.type)) {
     const { type, code } = currentTemporal(target.type);
-    return [assign(target, { type, code: type.kind === 'timestamp' ? ir.intrinsic('truncateTimestamp', code.type, code, ir.integer(3)) : code })];
+    return [
+      assign(target, {
+        type,
+        code: type.kind === 'timestamp' ? ir.intrinsic('truncateTimestamp', code.type, code, ir.integer(3)) : code,
+      }),
+    ];
   }
   const { type } = asExact(loadValue(target));
   const digits = digitsOf(type);
   if (![6, 12, 14].includes(digits)) reject('badOperand', 'a field of 6, 12 or 14 digits', `one of ${digits}`);
-  return [assign(target, { type, code: ir.intrinsic('timeAndDate', ir.decimalType(digits, 0), ir.JOB, ir.integer(digits)) })];
+  return [
+    assign(target, { type, code: ir.intrinsic('timeAndDate', ir.decimalType(digits, 0), ir.JOB, ir.integer(digits)) }),
+  ];
 }
 
 export function dateHandlers(): Handlers {

@@ -18,19 +18,27 @@ const IBM_MAXIMUM = 52;
 
 /** A number is right-adjusted and zero-suppressed, with no decimal point and any minus sign after it. */
 function shown(scope: Scope, expr: Expr): TextValue {
-  if (/^\*M[A-Z]{3}\w{4}$/.test(wordOf(expr)) && expr.kind === 'special') notImplemented('DSPLY of a message from QUSERMSG');
+  if (/^\*M[A-Z]{3}\w{4}$/.test(wordOf(expr)) && expr.kind === 'special')
+    notImplemented('DSPLY of a message from QUSERMSG');
   const value = lowerValue(scope, expr);
   if (!isNumeric(value.type) || value.type.kind === 'float') return toCharacters(scope, value);
   const { digits, code } = shownDigits(asExact(value), scope.control.precision);
   return textResult(ir.intrinsic('displayedNumber', ir.TEXT, code, ir.integer(digits)), digits + 1);
 }
 
-function lowerDisplay(scope: Scope, { at, factor1: [message], factor2: [queue], result: [response] }: Operation): Statement[] {
+function lowerDisplay(
+  scope: Scope,
+  { at, factor1: [message], factor2: [queue], result: [response] }: Operation,
+): Statement[] {
   const parts = (message && response ? [message, response] : [message ?? response]).map((expr) => shown(scope, expr));
   const length = parts.reduce((sum, { type }) => sum + type.length, 0);
-  if (length > IBM_MAXIMUM && !parts.some(({ code }) => code.kind !== 'load')) scope.unit.diagnostics.report(PROBLEMS.longDisplay, at, length);
-  const line = parts.map(({ code }) => code).reduce((left, right) => ir.concat(ir.concat(left, ir.text('\x40'.repeat(4))), right));
-  const effects: Statement[] = queue && queue.kind !== 'special' ? [ir.evaluate(asText(lowerValue(scope, queue)).code)] : [];
+  if (length > IBM_MAXIMUM && !parts.some(({ code }) => code.kind !== 'load'))
+    scope.unit.diagnostics.report(PROBLEMS.longDisplay, at, length);
+  const line = parts
+    .map(({ code }) => code)
+    .reduce((left, right) => ir.concat(ir.concat(left, ir.text('\x40'.repeat(4))), right));
+  const effects: Statement[] =
+    queue && queue.kind !== 'special' ? [ir.evaluate(asText(lowerValue(scope, queue)).code)] : [];
   if (!response) return [...effects, ir.run('displayLine', ir.JOB, line)];
   const target = targetOf(scope, response);
   const reply = scope.once(ir.intrinsic('displayPrompt', ir.TEXT, ir.JOB, line), effects);
@@ -39,7 +47,12 @@ function lowerDisplay(scope: Scope, { at, factor1: [message], factor2: [queue], 
   if (isText(current)) take = [assign(target, textResult(reply, IBM_MAXIMUM))];
   else if (isNumeric(current.type) && current.type.kind !== 'float') {
     const [digits, scale] = [digitsOf(current.type), scaleOf(current.type)];
-    take = [assign(target, { type: current.type, code: ir.intrinsic('repliedNumber', ir.decimalType(digits, scale), reply, ir.integer(digits)) })];
+    take = [
+      assign(target, {
+        type: current.type,
+        code: ir.intrinsic('repliedNumber', ir.decimalType(digits, scale), reply, ir.integer(digits)),
+      }),
+    ];
   }
   return [...effects, ir.when(ir.compare('gt', ir.length(reply), ir.integer(0)), take)];
 }

@@ -9,7 +9,15 @@ import type { Operand, Reference, RpgType } from '../../check/model.ts';
 import type { Scope } from '../../check/scope.ts';
 import { sameType } from '../../check/types.ts';
 import { notImplemented, reject } from '../../problems.ts';
-import { countedLoop, currentElement, elementOf, forEachElement, sliceOf, smallest, withoutElements } from '../arrays.ts';
+import {
+  countedLoop,
+  currentElement,
+  elementOf,
+  forEachElement,
+  sliceOf,
+  smallest,
+  withoutElements,
+} from '../arrays.ts';
 import { type Assigning, assign, lowerFor, transfer } from '../assignment.ts';
 import { optionalCount } from '../builtins/builtin.ts';
 import { occurrencesOf } from '../builtins/storage.ts';
@@ -17,23 +25,58 @@ import { substringRange } from '../builtins/strings.ts';
 import { lowerOperand, lowerValue } from '../expressions.ts';
 import { repeated } from '../figuratives.ts';
 import { initialize } from '../initialization.ts';
-import { addressOf, asArray, elementAt, partOf, pinned, placeOf, referenceTo, subfieldOf, targetOf } from '../references.ts';
+import {
+  addressOf,
+  asArray,
+  elementAt,
+  partOf,
+  pinned,
+  placeOf,
+  referenceTo,
+  subfieldOf,
+  targetOf,
+} from '../references.ts';
 import { asCount, asPointer, asText, asValue, isFigurative, isText, loadValue, scalarOf } from '../values.ts';
 import type { Handlers } from './handler.ts';
 
 /** Replaces `count` characters from the 0-based `from`, by default the rest of the current length. */
-export function storeSubstring(target: Reference, from: Expression, count: Expression | undefined, operand: Operand, rightAdjust = false): Statement[] {
+export function storeSubstring(
+  target: Reference,
+  from: Expression,
+  count: Expression | undefined,
+  operand: Operand,
+  rightAdjust = false,
+): Statement[] {
   const type = scalarOf(target.type);
-  const text = type.kind === 'indicator' ? asText(loadValue(target)).type : isString(type) ? type : reject('badOperand', 'a character field', type.kind);
+  const text =
+    type.kind === 'indicator'
+      ? asText(loadValue(target)).type
+      : isString(type)
+        ? type
+        : reject('badOperand', 'a character field', type.kind);
   const [start, length] = [from, count].map((code) => code && ir.literalValue(code));
   const wide = text.kind === 'ucs2';
   if (start !== undefined && length && !text.prefix && Number(start) + Number(length) <= text.length) {
-    return [assign(partOf(target, { ...text, length: Number(length) }, Number(start) * (wide ? 2 : 1)), operand, { rightAdjust })];
+    return [
+      assign(partOf(target, { ...text, length: Number(length) }, Number(start) * (wide ? 2 : 1)), operand, {
+        rightAdjust,
+      }),
+    ];
   }
   const isPattern = isFigurative(operand);
   const value = isPattern ? repeated(operand, ir.integer(operand.pattern.length), wide) : asText(operand, wide).code;
   const mode = ir.constant(isPattern ? 'repeat' : rightAdjust ? 'right' : 'left');
-  return [ir.run('storeSubstring', addressOf(partOf(target, text)), ir.constant(text), from, count ?? ir.constant(undefined), value, mode)];
+  return [
+    ir.run(
+      'storeSubstring',
+      addressOf(partOf(target, text)),
+      ir.constant(text),
+      from,
+      count ?? ir.constant(undefined),
+      value,
+      mode,
+    ),
+  ];
 }
 
 type Assigner = (scope: Scope, operands: Expr[], value: () => Operand, how: Assigning) => Statement[];
@@ -45,7 +88,10 @@ function assignLength(scope: Scope, [name]: Expr[], value: () => Operand): State
   if (!isString(type) || !type.prefix) reject('badOperand', 'a varying field', 'a fixed-length one');
   const length = ir.check(asCount(asValue(value()), 'RNX0115'), 0, type.length, 'RNX0115');
   const { code } = loadValue(target);
-  return [...effects, ir.store(placeOf(target), ir.intrinsic('fitText', code.type, code, length, ir.boolean(type.kind === 'ucs2')))];
+  return [
+    ...effects,
+    ir.store(placeOf(target), ir.intrinsic('fitText', code.type, code, length, ir.boolean(type.kind === 'ucs2'))),
+  ];
 }
 
 function assignElementCount(scope: Scope, [name, option]: Expr[], value: () => Operand): Statement[] {
@@ -60,7 +106,11 @@ function assignElementCount(scope: Scope, [name, option]: Expr[], value: () => O
   // Elements are initialised as they are dropped, so that they are fresh when the array grows again.
   const counter = scope.temporary(ir.COUNT);
   const reset = initialize(scope, elementAt(array, ir.add(wanted, ir.temporary(counter))), array.root.initial);
-  return [...effects, ...countedLoop(counter, ir.subtract(ir.temporary(current), wanted), reset), ir.assign(current, wanted)];
+  return [
+    ...effects,
+    ...countedLoop(counter, ir.subtract(ir.temporary(current), wanted), reset),
+    ir.assign(current, wanted),
+  ];
 }
 
 export function setOccurrence(scope: Scope, structure: Expr, occurrence: Expression): Statement {
@@ -78,8 +128,12 @@ const ASSIGNERS: Record<string, Assigner | undefined> = {
   '%ELEM': assignElementCount,
   '%OCCUR': (scope, [name], value) => [setOccurrence(scope, name, asCount(asValue(value()), 'RNX0122'))],
   '%STR': (scope, [pointer, maximum], value) => {
-    const room = maximum ? optionalCount(scope, maximum) : reject('badOperation', 'Assigning to %STR', 'it needs a maximum length');
-    return [ir.run('writeZeroTerminated', asPointer(lowerValue(scope, pointer)), room, asText(asValue(value()), false).code)];
+    const room = maximum
+      ? optionalCount(scope, maximum)
+      : reject('badOperation', 'Assigning to %STR', 'it needs a maximum length');
+    return [
+      ir.run('writeZeroTerminated', asPointer(lowerValue(scope, pointer)), room, asText(asValue(value()), false).code),
+    ];
   },
 };
 
@@ -100,7 +154,8 @@ function lowerEval(scope: Scope, { opcode, extenders, result: [name], factor2: [
   const how = { round: extenders.includes('H'), rightAdjust: opcode === 'EVALR' };
   const valueFor = (type: RpgType): Operand => lowerFor(scope, type, extenders, () => lowerOperand(scope, source));
   const assigner = name.kind === 'builtin' ? ASSIGNERS[name.name] : undefined;
-  if (assigner && name.kind === 'builtin') return forEachElement(scope, () => assigner(scope, name.operands, () => lowerOperand(scope, source), how));
+  if (assigner && name.kind === 'builtin')
+    return forEachElement(scope, () => assigner(scope, name.operands, () => lowerOperand(scope, source), how));
   const isPart = name.kind === 'builtin' && name.name === '%SUBARR';
   const whole = isPart ? undefined : targetOf(scope, name);
   if (whole && !whole.dimension) return [assign(whole, valueFor(whole.type), how)];
@@ -129,14 +184,21 @@ function assignCorresponding(scope: Scope, to: Reference, from: Reference, how: 
   }
   if (target.kind === 'structure' || source.kind === 'structure') return [];
   const value = loadValue(from);
-  const compatible = target.kind === source.kind || (isNumeric(target) && isNumeric(source)) || (isText(value) && isText(loadValue(to)));
+  const compatible =
+    target.kind === source.kind || (isNumeric(target) && isNumeric(source)) || (isText(value) && isText(loadValue(to)));
   return compatible ? [assign(to, value, how)] : [];
 }
 
-function lowerEvalCorresponding(scope: Scope, { extenders, result: [name], factor2: [source] }: Operation): Statement[] {
+function lowerEvalCorresponding(
+  scope: Scope,
+  { extenders, result: [name], factor2: [source] }: Operation,
+): Statement[] {
   const effects: Statement[] = [];
-  const [to, from] = [targetOf(scope, name), referenceTo(scope, source)].map((reference) => pinned(scope, reference, effects));
-  if (to.type.kind !== 'structure' || from.type.kind !== 'structure') reject('badOperation', 'EVAL-CORR', 'both sides must be data structures');
+  const [to, from] = [targetOf(scope, name), referenceTo(scope, source)].map((reference) =>
+    pinned(scope, reference, effects),
+  );
+  if (to.type.kind !== 'structure' || from.type.kind !== 'structure')
+    reject('badOperation', 'EVAL-CORR', 'both sides must be data structures');
   return [...effects, ...assignCorresponding(scope, to, from, { round: extenders.includes('H') })];
 }
 

@@ -30,15 +30,21 @@ interface FileOperation {
   format?: FormatSymbol;
 }
 
-function onFile(usage: keyof FileSymbol['usage'] | undefined, indicators: string, lower: (context: FileOperation) => Statement[]): Handler {
+function onFile(
+  usage: keyof FileSymbol['usage'] | undefined,
+  indicators: string,
+  lower: (context: FileOperation) => Statement[],
+): Handler {
   return {
     errors: STATUS_RANGES.file,
     indicators,
     lower(scope: Scope, operation: Operation): Statement[] {
       const symbol = fileOrFormat(scope, operation.factor2[0]);
       const file = fileOf(symbol);
-      if (usage && !file.usage[usage]) reject('badOperation', operation.opcode, `the file ${file.name} is not open for ${usage}`);
-      const needsFormat = symbol.kind === 'file' && file.formats.length > 0 && ['WRITE', 'UPDATE'].includes(operation.opcode);
+      if (usage && !file.usage[usage])
+        reject('badOperation', operation.opcode, `the file ${file.name} is not open for ${usage}`);
+      const needsFormat =
+        symbol.kind === 'file' && file.formats.length > 0 && ['WRITE', 'UPDATE'].includes(operation.opcode);
       if (needsFormat) reject('badOperand', 'a record format', `the file ${file.name}`);
       return lower({ scope, operation, file, format: symbol.kind === 'format' ? symbol : file.formats[0] });
     },
@@ -46,10 +52,15 @@ function onFile(usage: keyof FileSymbol['usage'] | undefined, indicators: string
 }
 
 /** Copies a whole record to or from the data structure in the result field. */
-function copyRecord({ scope, file, format }: FileOperation, structure: Reference, direction: 'in' | 'out'): Statement[] {
+function copyRecord(
+  { scope, file, format }: FileOperation,
+  structure: Reference,
+  direction: 'in' | 'out',
+): Statement[] {
   const length = format?.format.length ?? file.recordLength;
   const size = sizeOf(structure.type);
-  if (structure.type.kind !== 'structure' || structure.dimension || size < length) reject('badOperand', `a data structure of at least ${length} bytes`, structure.root.name);
+  if (structure.type.kind !== 'structure' || structure.dimension || size < length)
+    reject('badOperand', `a data structure of at least ${length} bytes`, structure.root.name);
   if (file.nullArea) notImplemented('Null-capable fields in a result data structure');
   const [own, record] = [wholeBytes(structure), placeOf(recordOf(scope, file))];
   return [direction === 'in' ? ir.copy(own, record, length) : ir.copy(record, own, length)];
@@ -57,14 +68,23 @@ function copyRecord({ scope, file, format }: FileOperation, structure: Reference
 
 export function noteRecordNumber(scope: Scope, file: FileSymbol): Statement[] {
   const field = file.keywords.first('RECNO');
-  return field ? [assign(targetOf(scope.global, field), countValue(ir.intrinsic('recordNumber', ir.COUNT, file.handle)), { wrap: true })] : [];
+  return field
+    ? [
+        assign(targetOf(scope.global, field), countValue(ir.intrinsic('recordNumber', ir.COUNT, file.handle)), {
+          wrap: true,
+        }),
+      ]
+    : [];
 }
 
 function takeRecord(context: FileOperation): Statement[] {
   const { scope, operation, file } = context;
   const [structure] = operation.result;
   const fields = (): Statement[] => Object.values(lowerInput(scope, file)).flat();
-  return [...noteRecordNumber(scope, file), ...(structure ? copyRecord(context, targetOf(scope, structure), 'in') : [scope.shared(file, fields)])];
+  return [
+    ...noteRecordNumber(scope, file),
+    ...(structure ? copyRecord(context, targetOf(scope, structure), 'in') : [scope.shared(file, fields)]),
+  ];
 }
 
 function argumentOf({ scope, operation, file }: FileOperation, effects: Statement[]): Expression {
@@ -78,10 +98,14 @@ function reading(how: Reading): Handler {
   return onFile('input', isChain ? '0' : '2', (context) => {
     const { scope, operation, file } = context;
     if (isChain && operation.factor1.length === 0) reject('missingOperand', 'a blank search argument');
-    if (file.keys.length === 0 && (how === Reading.nextEqual || how === Reading.previousEqual)) reject('badOperation', operation.opcode, 'the file is not keyed');
+    if (file.keys.length === 0 && (how === Reading.nextEqual || how === Reading.previousEqual))
+      reject('badOperation', operation.opcode, 'the file is not keyed');
     const effects: Statement[] = [];
     const lock = ir.boolean(file.usage.update && !operation.extenders.includes('N'));
-    const found = scope.once(ir.intrinsic('readRecord', ir.BOOLEAN, file.handle, ir.integer(how), argumentOf(context, effects), lock), effects);
+    const found = scope.once(
+      ir.intrinsic('readRecord', ir.BOOLEAN, file.handle, ir.integer(how), argumentOf(context, effects), lock),
+      effects,
+    );
     return [
       ...effects,
       isChain ? ir.assign(scope.flag('found'), found) : ir.assign(scope.flag('eof'), ir.not(found)),
@@ -96,10 +120,14 @@ function positioning(how: Positioning): Handler {
     const { scope, operation, file } = context;
     const word = wordOf(operation.factor1[0] ?? reject('missingOperand', 'a blank search argument'));
     const ends = file.keys.length === 0 && word.endsWith('VAL') ? ['*LOVAL', '*HIVAL'] : ['*START', '*END'];
-    const end = operation.factor1[0].kind === 'special' ? [Positioning.start, Positioning.end][ends.indexOf(word)] : undefined;
+    const end =
+      operation.factor1[0].kind === 'special' ? [Positioning.start, Positioning.end][ends.indexOf(word)] : undefined;
     const effects: Statement[] = [];
     const argument = end === undefined ? argumentOf(context, effects) : ir.integer(0);
-    const [found, equal] = [ir.intrinsic('fileFound', ir.BOOLEAN, file.handle), ir.intrinsic('fileEqual', ir.BOOLEAN, file.handle)];
+    const [found, equal] = [
+      ir.intrinsic('fileFound', ir.BOOLEAN, file.handle),
+      ir.intrinsic('fileEqual', ir.BOOLEAN, file.handle),
+    ];
     return [
       ...effects,
       ir.run('positionFile', file.handle, ir.integer(end ?? how), argument),
@@ -113,14 +141,19 @@ function positioning(how: Positioning): Handler {
 
 function fieldsNamed({ scope, format }: FileOperation, names: Expr[]): Statement[] {
   if (!format) reject('badOperation', '%FIELDS', 'the file is program-described');
-  const chosen = names.map((name) => format.fields.find((field) => field.name === wordOf(name)) ?? (name.kind === 'member' ? notImplemented('%FIELDS with subfields') : reject('undefinedName', wordOf(name))));
+  const chosen = names.map(
+    (name) =>
+      format.fields.find((field) => field.name === wordOf(name)) ??
+      (name.kind === 'member' ? notImplemented('%FIELDS with subfields') : reject('undefinedName', wordOf(name))),
+  );
   return moveFields(scope, format, 'out', chosen);
 }
 
 function giveRecord(context: FileOperation): Statement[] {
   const { scope, operation, format } = context;
   const [source] = operation.result;
-  if (source?.kind === 'builtin' && source.name === '%FIELDS' && operation.opcode === 'UPDATE') return fieldsNamed(context, source.operands);
+  if (source?.kind === 'builtin' && source.name === '%FIELDS' && operation.opcode === 'UPDATE')
+    return fieldsNamed(context, source.operands);
   if (source) return copyRecord(context, referenceTo(scope, source), 'out');
   if (!format) reject('badOperation', operation.opcode, 'a program-described file needs a data structure');
   return [scope.shared(format, () => moveFields(scope, format, 'out'))];
@@ -128,14 +161,16 @@ function giveRecord(context: FileOperation): Statement[] {
 
 export function addRecord(scope: Scope, file: FileSymbol, fill: Statement[]): Statement[] {
   const number = file.keywords.first('RECNO');
-  const place = number && file.keys.length === 0 ? asCount(lowerValue(scope.global, number), 'RNX1299') : ir.constant(undefined);
+  const place =
+    number && file.keys.length === 0 ? asCount(lowerValue(scope.global, number), 'RNX1299') : ir.constant(undefined);
   return keepingRecord(scope, file, [...fill, ir.run('writeRecord', file.handle, place)]);
 }
 
 function lowerWrite(context: FileOperation): Statement[] {
   const { scope, file, format, operation } = context;
   const fill = giveRecord(context);
-  const written = file.device === 'printer' ? [...fill, ...printFormat(scope, file, format)] : addRecord(scope, file, fill);
+  const written =
+    file.device === 'printer' ? [...fill, ...printFormat(scope, file, format)] : addRecord(scope, file, fill);
   return [...written, ...setIndicator(scope, operation.indicators[2], ir.FALSE)];
 }
 
@@ -143,8 +178,15 @@ function lowerDelete(context: FileOperation): Statement[] {
   const { scope, operation, file } = context;
   if (operation.factor1.length === 0) return [ir.run('deleteRecord', file.handle, ir.constant(undefined))];
   const effects: Statement[] = [];
-  const found = scope.once(ir.intrinsic('deleteRecord', ir.BOOLEAN, file.handle, argumentOf(context, effects)), effects);
-  return [...effects, ir.assign(scope.flag('found'), found), ...setIndicator(scope, operation.indicators[0], ir.not(found))];
+  const found = scope.once(
+    ir.intrinsic('deleteRecord', ir.BOOLEAN, file.handle, argumentOf(context, effects)),
+    effects,
+  );
+  return [
+    ...effects,
+    ir.assign(scope.flag('found'), found),
+    ...setIndicator(scope, operation.indicators[0], ir.not(found)),
+  ];
 }
 
 export function fileHandlers(): Handlers {
@@ -166,7 +208,9 @@ export function fileHandlers(): Handlers {
     CLOSE: {
       ...close,
       lower: (scope, operation) =>
-        isSpecial(operation.factor2[0], '*ALL') ? scope.global.files.map(({ handle }) => ir.run('closeFile', handle)) : close.lower(scope, operation),
+        isSpecial(operation.factor2[0], '*ALL')
+          ? scope.global.files.map(({ handle }) => ir.run('closeFile', handle))
+          : close.lower(scope, operation),
     },
     UNLOCK: {
       errors: [STATUS_RANGES.dataArea[0], STATUS_RANGES.file[1]],

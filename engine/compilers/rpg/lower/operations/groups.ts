@@ -13,7 +13,13 @@ import { comparing } from './branches.ts';
 import { ALL_INDICATORS, type Handlers, STATUS_RANGES } from './handler.ts';
 
 /** Runs the first clause whose test holds. They stand side by side, so a long list does not nest deeply. */
-function firstOf(scope: Scope, clauses: Clause[], test: (head: Operation) => Expression, lower: (clause: Clause) => Statement[], otherwise: Statement[] = []): Statement[] {
+function firstOf(
+  scope: Scope,
+  clauses: Clause[],
+  test: (head: Operation) => Expression,
+  lower: (clause: Clause) => Statement[],
+  otherwise: Statement[] = [],
+): Statement[] {
   const target: Target = {};
   const body = clauses.flatMap((clause) => {
     const condition = checked(scope, clause.head, () => test(clause.head)) ?? ir.FALSE;
@@ -24,11 +30,18 @@ function firstOf(scope: Scope, clauses: Clause[], test: (head: Operation) => Exp
 
 function choice(scope: Scope, clauses: Clause[], subject?: Expr): Statement[] {
   const test = (head: Operation): Expression => {
-    const { opcode, factor2: [operand] } = head;
+    const {
+      opcode,
+      factor2: [operand],
+    } = head;
     if (opcode === 'ELSE' || opcode === 'OTHER') return ir.TRUE;
-    if (opcode.includes('-') !== Boolean(subject)) reject('misplaced', opcode, subject ? 'its SELECT has an operand' : 'its SELECT has no operand');
+    if (opcode.includes('-') !== Boolean(subject))
+      reject('misplaced', opcode, subject ? 'its SELECT has an operand' : 'its SELECT has no operand');
     const operator = opcode === 'WHEN-IN' ? 'IN' : '=';
-    const condition = lowerCondition(scope, subject && operand ? { kind: 'binary', operator, left: subject, right: operand } : operand);
+    const condition = lowerCondition(
+      scope,
+      subject && operand ? { kind: 'binary', operator, left: subject, right: operand } : operand,
+    );
     return opcode === 'IF' ? condition : ir.sequence([mark(head)], condition);
   };
   return firstOf(scope, clauses, test, ({ body }) => lowerStatements(scope, body));
@@ -43,7 +56,10 @@ function lowerCases(scope: Scope, { clauses }: Operation): Statement[] {
   const target: Target = {};
   const body = clauses.flatMap(({ head, body: stray }) => {
     if (stray.length > 0) reject('misplaced', stray[0].opcode, 'only CASxx may stand in a CAS group');
-    const run = (): Statement[] => [{ kind: 'perform', subroutine: scope.jumps.subroutine(wordOf(head.result[0])) }, ir.exit(target)];
+    const run = (): Statement[] => [
+      { kind: 'perform', subroutine: scope.jumps.subroutine(wordOf(head.result[0])) },
+      ir.exit(target),
+    ];
     return checked(scope, head, () => [mark(head), ...conditioned(scope, head, comparing(scope, head, run()))]) ?? [];
   });
   return [{ kind: 'block', target, body }];
@@ -66,7 +82,13 @@ function lowerMonitor(scope: Scope, { clauses: [first, ...clauses] }: Operation)
     const test = ({ opcode, extenders, factor2: codes }: Operation): Expression => {
       if (opcode === 'ON-ERROR') return codes.length === 0 ? ir.TRUE : codes.map(matches).reduce(ir.or);
       const ids = ir.constant(codes.map((code) => constantText(scope, code).trim()));
-      return ir.intrinsic('isException', ir.BOOLEAN, caught, ids, extenders.includes('C') ? ir.FRAME : ir.constant(undefined));
+      return ir.intrinsic(
+        'isException',
+        ir.BOOLEAN,
+        caught,
+        ids,
+        extenders.includes('C') ? ir.FRAME : ir.constant(undefined),
+      );
     };
     return firstOf(scope, clauses, test, lower, [passOn]);
   };

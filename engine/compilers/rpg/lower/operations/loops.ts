@@ -31,17 +31,30 @@ function loopBody(scope: Scope, { clauses, end }: Operation, leave: Target): Sta
   scope.jumps.loops.push({ leave, iterate });
   const body = lowerStatements(scope, clauses[0].body);
   scope.jumps.loops.pop();
-  const stop = end?.condition && checked(scope, end, () => ir.when(ir.not(lowerCondition(scope, end.condition)), [ir.exit(leave)]));
+  const stop =
+    end?.condition &&
+    checked(scope, end, () => ir.when(ir.not(lowerCondition(scope, end.condition)), [ir.exit(leave)]));
   return [{ kind: 'block', target: iterate, body }, ...(stop ? [stop] : [])];
 }
 
 function looping(control: (scope: Scope, operation: Operation) => Control): Handler {
   return {
     lower(scope: Scope, operation: Operation): Statement[] {
-      const { start = [], doneBefore, doneAfter, step = [] } = checked(scope, operation, () => control(scope, operation)) ?? {};
+      const {
+        start = [],
+        doneBefore,
+        doneAfter,
+        step = [],
+      } = checked(scope, operation, () => control(scope, operation)) ?? {};
       const target: Target = {};
       const leaveIf = (done?: Expression): Statement[] => (done ? [ir.when(done, [ir.exit(target)])] : []);
-      const body = [...leaveIf(doneBefore), ...loopBody(scope, operation, target), mark(operation), ...leaveIf(doneAfter), ...step];
+      const body = [
+        ...leaveIf(doneBefore),
+        ...loopBody(scope, operation, target),
+        mark(operation),
+        ...leaveIf(doneAfter),
+        ...step,
+      ];
       return [...start, { kind: 'loop', target, body }];
     },
   };
@@ -51,7 +64,13 @@ function wholeOr(scope: Scope, expr: Expr | undefined, otherwise: number): Value
   return expr ? asWhole(lowerValue(scope, expr)) : integerLiteral(otherwise);
 }
 
-function stepped(scope: Scope, index: Reference, operator: 'add' | 'subtract', by: Value, how?: Assigning): Statement[] {
+function stepped(
+  scope: Scope,
+  index: Reference,
+  operator: 'add' | 'subtract',
+  by: Value,
+  how?: Assigning,
+): Statement[] {
   return [assign(index, applyArithmetic(scope, operator, asWhole(loadValue(index)), asWhole(by)), how)];
 }
 
@@ -69,7 +88,8 @@ function forControl(scope: Scope, { factor1: [first], factor2: [limit], result: 
   const index = targetOf(scope, name);
   return {
     start: first && [assign(index, asWhole(lowerValue(scope, first)))],
-    doneBefore: limit && compareOperands(scope, step?.down ? 'lt' : 'gt', loadValue(index), asWhole(lowerValue(scope, limit))),
+    doneBefore:
+      limit && compareOperands(scope, step?.down ? 'lt' : 'gt', loadValue(index), asWhole(lowerValue(scope, limit))),
     step: stepped(scope, index, step?.down ? 'subtract' : 'add', wholeOr(scope, step?.by, 1)),
   };
 }
@@ -78,14 +98,22 @@ function lowerForEach(scope: Scope, operation: Operation): Statement[] {
   const [clause] = operation.factor2;
   if (clause?.kind !== 'binary' || clause.operator !== 'IN') reject('syntax', 'item IN array', 'that');
   const target = targetOf(scope, clause.left);
-  return overArray(scope, () => lowerOperand(scope, clause.right), (item, _, loop) => [
-    assign(target, item, { round: operation.extenders.includes('H') }),
-    ...withoutElements(scope, () => loopBody(scope, operation, loop)),
-  ]);
+  return overArray(
+    scope,
+    () => lowerOperand(scope, clause.right),
+    (item, _, loop) => [
+      assign(target, item, { round: operation.extenders.includes('H') }),
+      ...withoutElements(scope, () => loopBody(scope, operation, loop)),
+    ],
+  );
 }
 
 function jumping(to: 'leave' | 'iterate'): Handler {
-  return { lower: ({ jumps }, { opcode }) => [ir.exit(jumps.loops.at(-1)?.[to] ?? reject('misplaced', opcode, 'it is not in a loop'))] };
+  return {
+    lower: ({ jumps }, { opcode }) => [
+      ir.exit(jumps.loops.at(-1)?.[to] ?? reject('misplaced', opcode, 'it is not in a loop')),
+    ],
+  };
 }
 
 export function loopHandlers(): Handlers {

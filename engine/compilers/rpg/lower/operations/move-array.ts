@@ -26,11 +26,19 @@ interface Run {
 
 function runOf(scope: Scope, expr: Expr, find: (scope: Scope, expr: Expr) => Reference): Run {
   const isIndicator = expr.kind === 'special' && /^\*IN\d\d$/.test(expr.name);
-  const [name, subscript] = expr.kind === 'apply' ? [expr.target, expr.operands[0]] : isIndicator ? [{ kind: 'special', name: '*IN' } as const, { kind: 'number', text: expr.name.slice(3) } as const] : [expr];
+  const [name, subscript] =
+    expr.kind === 'apply'
+      ? [expr.target, expr.operands[0]]
+      : isIndicator
+        ? [{ kind: 'special', name: '*IN' } as const, { kind: 'number', text: expr.name.slice(3) } as const]
+        : [expr];
   const reference = find(scope, name);
   const { dimension, type } = reference;
-  if ((dimension && dimension.stride !== sizeOf(type)) || (dimension && isString(type) && type.prefix)) reject('badOperation', 'MOVEA', 'the elements must be of fixed length and next to each other');
-  const skip = subscript ? ir.multiply(positionIn(scope, asArray(reference).dimension, subscript, false), ir.integer(sizeOf(type))) : ir.integer(0);
+  if ((dimension && dimension.stride !== sizeOf(type)) || (dimension && isString(type) && type.prefix))
+    reject('badOperation', 'MOVEA', 'the elements must be of fixed length and next to each other');
+  const skip = subscript
+    ? ir.multiply(positionIn(scope, asArray(reference).dimension, subscript, false), ir.integer(sizeOf(type)))
+    : ir.integer(0);
   return { reference, skip };
 }
 
@@ -42,14 +50,19 @@ function arraySource(scope: Scope, expr: Expr): Operand {
   return textResult(ir.slice(loadValue(partOf(reference, charType(size))).code, skip, undefined, 'RNX0121'), size);
 }
 
-export function lowerMoveArray(scope: Scope, { extenders, indicators, factor2: [from], result: [to] }: Operation): Statement[] {
+export function lowerMoveArray(
+  scope: Scope,
+  { extenders, indicators, factor2: [from], result: [to] }: Operation,
+): Statement[] {
   if (!from || !to) reject('missingOperand', 'a blank entry');
   const { reference, skip } = runOf(scope, to, targetOf);
   const pad = extenders.includes('P');
   const source = arraySource(scope, from);
   const type = scalarOf(reference.type);
   if (!reference.dimension && !isNumeric(type)) {
-    const moved = isFigurative(source) ? moveFigurative(reference, source) : overlay(reference, characters(source), { left: true, pad });
+    const moved = isFigurative(source)
+      ? moveFigurative(reference, source)
+      : overlay(reference, characters(source), { left: true, pad });
     return [...moved, ...setSignIndicators(scope, indicators, () => loadValue(reference))];
   }
   if (indicators.some(Boolean)) reject('badOperation', 'MOVEA', 'it sets no indicators when the result is an array');
@@ -60,10 +73,14 @@ export function lowerMoveArray(scope: Scope, { extenders, indicators, factor2: [
     effects.push(assign(work, operand));
     return loadValue(partOf(work, charType(sizeOf(type)))).code;
   };
-  const fill = (constant: Figurative): Expression => (isNumeric(type) ? stored(constant.figurative === '*BLANKS' ? ZEROS : constant) : ir.text(constant.pattern));
+  const fill = (constant: Figurative): Expression =>
+    isNumeric(type) ? stored(constant.figurative === '*BLANKS' ? ZEROS : constant) : ir.text(constant.pattern);
   const padding = type.kind === 'indicator' || isNumeric(type) ? ZEROS : BLANKS;
-  const bytes = isFigurative(source) ? ir.text('') : isNumeric(type) && !isText(source) ? stored(source) : characters(source).code;
+  const bytes = isFigurative(source)
+    ? ir.text('')
+    : isNumeric(type) && !isText(source)
+      ? stored(source)
+      : characters(source).code;
   const filler = isFigurative(source) ? fill(source) : pad ? fill(padding) : ir.text('');
   return [...effects, ir.run('moveArray', addressOf(reference), ir.integer(totalSize(reference)), skip, bytes, filler)];
 }
-

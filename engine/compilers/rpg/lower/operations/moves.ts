@@ -1,6 +1,15 @@
 // MOVE and MOVEL. They move characters: a number takes part as its zoned digits, with no decimal point.
 
-import { charType, digitsOf, isNumeric, isString, isTemporal, scaleOf, type TemporalType, zonedType } from '../../../../values/data-type.ts';
+import {
+  charType,
+  digitsOf,
+  isNumeric,
+  isString,
+  isTemporal,
+  scaleOf,
+  type TemporalType,
+  zonedType,
+} from '../../../../values/data-type.ts';
 import * as ir from '../../../backend/build.ts';
 import type { Expression, Statement } from '../../../backend/ir.ts';
 import type { Expr, Operation } from '../../ast.ts';
@@ -18,7 +27,18 @@ import { setSignIndicators } from '../indicators.ts';
 import { jobDate, jobDateFormat } from '../literals.ts';
 import { partOf, pinned, placeOf, targetOf } from '../references.ts';
 import { chosenFormat, temporalFrom, temporalToNumber, temporalToText } from '../temporal-text.ts';
-import { asExact, asTemporal, asText, type ExactValue, isFigurative, isText, loadValue, scalarOf, type TextValue, textResult } from '../values.ts';
+import {
+  asExact,
+  asTemporal,
+  asText,
+  type ExactValue,
+  isFigurative,
+  isText,
+  loadValue,
+  scalarOf,
+  type TextValue,
+  textResult,
+} from '../values.ts';
 import { ALL_INDICATORS, type Handlers } from './handler.ts';
 import { lowerMoveArray } from './move-array.ts';
 
@@ -29,7 +49,10 @@ interface Move {
 
 function zonedText({ type, code }: ExactValue): TextValue {
   const digits = digitsOf(type);
-  return textResult(ir.intrinsic('zonedText', { ...ir.TEXT, length: digits }, ir.rescale(code, scaleOf(type)), ir.integer(digits)), digits);
+  return textResult(
+    ir.intrinsic('zonedText', { ...ir.TEXT, length: digits }, ir.rescale(code, scaleOf(type)), ir.integer(digits)),
+    digits,
+  );
 }
 
 /** A zoned field's bytes move as they are, valid or not. */
@@ -50,8 +73,12 @@ export function overlay(target: Reference, source: TextValue, { left, pad }: Mov
   if (!type.prefix) {
     const field = partOf(target, type);
     const known = text.type.prefix ? undefined : text.type.length;
-    if (pad || (known !== undefined && known >= type.length)) return [assign(field, text, { rightAdjust: !left && known !== type.length })];
-    if (known) return [assign(partOf(target, { ...type, length: known }, left ? 0 : (type.length - known) * (wide ? 2 : 1)), text)];
+    if (pad || (known !== undefined && known >= type.length))
+      return [assign(field, text, { rightAdjust: !left && known !== type.length })];
+    if (known)
+      return [
+        assign(partOf(target, { ...type, length: known }, left ? 0 : (type.length - known) * (wide ? 2 : 1)), text),
+      ];
   }
   const flags = [left, pad, wide].map(ir.boolean);
   return [ir.store(placeOf(target), ir.intrinsic('overlayText', current.code.type, current.code, text.code, ...flags))];
@@ -62,7 +89,9 @@ function moveToNumber(target: Reference, source: Value, { left, pad }: Move): St
   if (current.type.kind === 'float') reject('floatMove', 'The operation');
   const { type } = asExact(current);
   const [digits, scale] = [digitsOf(type), scaleOf(type)];
-  const store = (scaled: Expression): Statement[] => [ir.store(placeOf(target), ir.fit(ir.movePoint(scaled, scale), type, { wrap: true }))];
+  const store = (scaled: Expression): Statement[] => [
+    ir.store(placeOf(target), ir.fit(ir.movePoint(scaled, scale), type, { wrap: true })),
+  ];
   if (isNumeric(source.type) && source.type.kind !== 'float') {
     const given = digitsOf(source.type);
     const whole = ir.movePoint(ir.rescale(source.code, scaleOf(source.type)), 0);
@@ -71,25 +100,40 @@ function moveToNumber(target: Reference, source: Value, { left, pad }: Move): St
   const text = asText(characters(source), false);
   const covers = !text.type.prefix && text.type.length >= digits;
   const before = covers || (pad && !left) ? repeated(ZEROS, ir.integer(digits), false) : characters(current).code;
-  return store(ir.intrinsic('moveDigits', ir.decimalType(digits, 0), before, text.code, ir.boolean(left), ir.boolean(pad)));
+  return store(
+    ir.intrinsic('moveDigits', ir.decimalType(digits, 0), before, text.code, ir.boolean(left), ir.boolean(pad)),
+  );
 }
 
 export function moveFigurative(target: Reference, constant: Figurative): Statement[] {
   const type = scalarOf(target.type);
-  if (!isString(type) || !type.prefix) return [assign(target, isNumeric(type) && constant.figurative === '*BLANKS' ? ZEROS : constant)];
+  if (!isString(type) || !type.prefix)
+    return [assign(target, isNumeric(type) && constant.figurative === '*BLANKS' ? ZEROS : constant)];
   return [ir.store(placeOf(target), repeated(constant, ir.length(loadValue(target).code), type.kind === 'ucs2'))];
 }
 
-function moveOne(scope: Scope, { factor1: [format], factor2: [expr] }: Operation, target: Reference, move: Move): Statement[] {
+function moveOne(
+  scope: Scope,
+  { factor1: [format], factor2: [expr] }: Operation,
+  target: Reference,
+  move: Move,
+): Statement[] {
   const type = scalarOf(target.type);
   let source = lowerOperand(scope, expr);
   if (isFigurative(source)) return moveFigurative(target, source);
   if (isTemporal(type)) {
-    if (type.kind === 'date' && jobDateFormat(scope, wordOf(expr))) return [assign(target, { type, code: jobDate(scope) })];
+    if (type.kind === 'date' && jobDateFormat(scope, wordOf(expr)))
+      return [assign(target, { type, code: jobDate(scope) })];
     if (!isTemporal(source.type)) return [assign(target, temporalFromEnd(source, format, type, scope, move))];
-    if (type.kind !== 'timestamp' || source.type.kind === 'timestamp') return [assign(target, convertTemporal(asTemporal(source), type))];
+    if (type.kind !== 'timestamp' || source.type.kind === 'timestamp')
+      return [assign(target, convertTemporal(asTemporal(source), type))];
     const { code } = loadValue(target);
-    return [assign(target, { type, code: ir.intrinsic('replaceTimestampPart', code.type, code, source.code, ir.constant(source.type.kind)) })];
+    return [
+      assign(target, {
+        type,
+        code: ir.intrinsic('replaceTimestampPart', code.type, code, source.code, ir.constant(source.type.kind)),
+      }),
+    ];
   }
   if (isTemporal(source.type)) {
     const chosen = chosenFormat(format, source.type);
@@ -99,25 +143,48 @@ function moveOne(scope: Scope, { factor1: [format], factor2: [expr] }: Operation
 }
 
 /** A source longer than the format gives its left or right end, as the operation says. */
-function temporalFromEnd(source: Value, written: Expr | undefined, type: TemporalType, scope: Scope, { left }: Move): Value {
+function temporalFromEnd(
+  source: Value,
+  written: Expr | undefined,
+  type: TemporalType,
+  scope: Scope,
+  { left }: Move,
+): Value {
   const format = chosenFormat(written, type.kind === 'timestamp' ? type : scope.control[type.kind]);
   if (!isText(source)) {
     const { type: given, code } = asExact(source);
     const surplus = left ? digitsOf(given) - digitsOf(temporalToNumber({ type, code }, format).type) : 0;
-    return temporalFrom(surplus > 0 ? { type: zonedType(digitsOf(given) - surplus, 0), code: ir.limitScale(ir.movePoint(code, surplus), 0) } : source, format, type);
+    return temporalFrom(
+      surplus > 0
+        ? { type: zonedType(digitsOf(given) - surplus, 0), code: ir.limitScale(ir.movePoint(code, surplus), 0) }
+        : source,
+      format,
+      type,
+    );
   }
   const text = asText(source, false);
   const needed = sizeOf(format.type);
   const isLonger = !left && type.kind !== 'timestamp' && !text.type.prefix && text.type.length > needed;
-  return temporalFrom(isLonger ? textResult(ir.slice(text.code, ir.integer(text.type.length - needed), ir.integer(needed), 'RNX0112'), needed) : text, format, type);
+  return temporalFrom(
+    isLonger
+      ? textResult(ir.slice(text.code, ir.integer(text.type.length - needed), ir.integer(needed), 'RNX0112'), needed)
+      : text,
+    format,
+    type,
+  );
 }
 
 function lowerMove(scope: Scope, operation: Operation): Statement[] {
   const move = { left: operation.opcode === 'MOVEL', pad: operation.extenders.includes('P') };
   const effects: Statement[] = [];
   const target = pinned(scope, targetOf(scope, operation.result[0]), effects);
-  if (target.dimension) return [...effects, ...forEachElement(scope, () => moveOne(scope, operation, elementOf(scope, target), move))];
-  return [...effects, ...moveOne(scope, operation, target, move), ...setSignIndicators(scope, operation.indicators, () => loadValue(target))];
+  if (target.dimension)
+    return [...effects, ...forEachElement(scope, () => moveOne(scope, operation, elementOf(scope, target), move))];
+  return [
+    ...effects,
+    ...moveOne(scope, operation, target, move),
+    ...setSignIndicators(scope, operation.indicators, () => loadValue(target)),
+  ];
 }
 
 export function moveHandlers(): Handlers {

@@ -23,7 +23,10 @@ function producing(compute: (scope: Scope, operation: Operation) => TextValue, e
       const effects: Statement[] = [];
       const target = pinned(scope, targetOf(scope, operation.result[0]), effects);
       const move = { left: true, pad: operation.extenders.includes('P') };
-      return [...effects, ...forEachElement(scope, () => overlay(elementOf(scope, target), compute(scope, operation), move))];
+      return [
+        ...effects,
+        ...forEachElement(scope, () => overlay(elementOf(scope, target), compute(scope, operation), move)),
+      ];
     },
   };
 }
@@ -33,7 +36,12 @@ function concatenated(scope: Scope, { factor1, factor2: [second, blanks], result
   const maximum = left.type.length + right.type.length;
   if (!blanks) return textResult(ir.concat(left.code, right.code), maximum);
   const wide = left.type.kind === 'ucs2';
-  const gap = ir.intrinsic('repeatText', varyingLike(left), ir.text(wide ? ' ' : '\x40', wide), optionalCount(scope, blanks));
+  const gap = ir.intrinsic(
+    'repeatText',
+    varyingLike(left),
+    ir.text(wide ? ' ' : '\x40', wide),
+    optionalCount(scope, blanks),
+  );
   return textResult(ir.concat(ir.concat(trimmed(left, false, true).code, gap), right.code), maximum);
 }
 
@@ -49,22 +57,40 @@ function searching(name: 'scanText' | 'checkText', backward: boolean): Handler {
   return {
     errors: STATUS_RANGES.string,
     indicators: '2',
-    lower(scope: Scope, { factor1: [wanted, length], factor2: [base, start], result: [result], indicators }: Operation): Statement[] {
+    lower(
+      scope: Scope,
+      { factor1: [wanted, length], factor2: [base, start], result: [result], indicators }: Operation,
+    ): Statement[] {
       const effects: Statement[] = [];
       const [whole, text] = lowerTexts(scope, [wanted, base]).map(({ code }) => code);
-      const pattern = scope.once(length ? ir.slice(whole, ir.integer(0), optionalCount(scope, length), STRING_FAULT) : whole, effects);
+      const pattern = scope.once(
+        length ? ir.slice(whole, ir.integer(0), optionalCount(scope, length), STRING_FAULT) : whole,
+        effects,
+      );
       const source = scope.once(text, effects);
-      const find = (from: Expression): Expression => ir.intrinsic(name, ir.COUNT, pattern, source, ir.boolean(backward), from, ir.constant(undefined));
+      const find = (from: Expression): Expression =>
+        ir.intrinsic(name, ir.COUNT, pattern, source, ir.boolean(backward), from, ir.constant(undefined));
       const position = scope.temporary(ir.COUNT);
       const at = ir.temporary(position);
       const isFound = ir.compare('gt', at, ir.integer(0));
-      effects.push(ir.assign(position, find(optionalCount(scope, start))), ir.assign(scope.flag('found'), isFound), ...setIndicator(scope, indicators[2], isFound));
+      effects.push(
+        ir.assign(position, find(optionalCount(scope, start))),
+        ir.assign(scope.flag('found'), isFound),
+        ...setIndicator(scope, indicators[2], isFound),
+      );
       if (!result) return effects;
       const target = targetOf(scope, result);
       const isLast = ir.compare('eq', at, backward ? ir.integer(1) : ir.length(source));
-      const next = ir.choose(ir.and(isFound, ir.not(isLast)), find(ir.add(at, ir.integer(backward ? -1 : 1))), ir.integer(0));
+      const next = ir.choose(
+        ir.and(isFound, ir.not(isLast)),
+        find(ir.add(at, ir.integer(backward ? -1 : 1))),
+        ir.integer(0),
+      );
       const advance = target.dimension ? [ir.assign(position, next)] : [];
-      return [...effects, ...forEachElement(scope, () => [assign(elementOf(scope, target), countValue(at), { wrap: true }), ...advance])];
+      return [
+        ...effects,
+        ...forEachElement(scope, () => [assign(elementOf(scope, target), countValue(at), { wrap: true }), ...advance]),
+      ];
     },
   };
 }
@@ -73,7 +99,10 @@ export function stringHandlers(): Handlers {
   return {
     CAT: producing(concatenated),
     SUBST: producing(extracted, STATUS_RANGES.string),
-    XLATE: producing((scope, { factor1, factor2 }) => translated(scope, [factor1[0], factor1[1], ...factor2]), STATUS_RANGES.string),
+    XLATE: producing(
+      (scope, { factor1, factor2 }) => translated(scope, [factor1[0], factor1[1], ...factor2]),
+      STATUS_RANGES.string,
+    ),
     SCAN: searching('scanText', false),
     CHECK: searching('checkText', false),
     CHECKR: searching('checkText', true),
