@@ -8,7 +8,8 @@ import type { CompileOptions } from '../../compiler.ts';
 import type { Diagnostics, Location } from '../../diagnostics.ts';
 import type { Keyword } from '../ast.ts';
 import { attempt, notImplemented, reject } from '../problems.ts';
-import { Keywords, keywordRules } from './keywords.ts';
+import { keywordRules } from './keyword-rules.ts';
+import { Keywords } from './keywords.ts';
 import { parseDateFormat, parseTimeFormat } from './temporal-formats.ts';
 
 export interface Control {

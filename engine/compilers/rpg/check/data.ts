@@ -11,26 +11,13 @@ import { elementAt, subfieldOf } from '../lower/references.ts';
 import { textValue } from '../lower/values.ts';
 import { reject } from '../problems.ts';
 import { markUnfilled } from './feedback.ts';
-import { isSpecial, Keywords, keywordRules, wordOf } from './keywords.ts';
+import { STANDALONE_RULES, STRUCTURE_RULES } from './keyword-rules.ts';
+import { isSpecial, Keywords, wordOf } from './keywords.ts';
 import type { DataAreaUse, DataSymbol, Dimension, Initial, Reference, RpgType, Shape, Value } from './model.ts';
 import type { Scope } from './scope.ts';
 import { definitionType, dimensionOf, initialOf, shaped } from './shapes.ts';
 import { addInitializer, allocate, type Placement, parameterPointer } from './storage.ts';
-import {
-  externalPart,
-  LACKING_KEYWORDS,
-  layOutStructure,
-  memberKeywords,
-  newStructure,
-  STRUCTURE_RULES,
-  TABLE_KEYWORDS,
-} from './structures.ts';
-import { TYPE_KEYWORDS } from './types.ts';
-
-const STANDALONE_RULES = keywordRules(
-  `${TYPE_KEYWORDS} ${TABLE_KEYWORDS} INZ BASED STATIC EXPORT TEMPLATE DTAARA NOOPT`,
-  LACKING_KEYWORDS,
-);
+import { externalPart, layOutStructure, memberKeywords, newStructure } from './structures.ts';
 
 function basingPointer(scope: Scope, name: Expr): Expression {
   const pointer = lowerValue(scope, name);

@@ -10,18 +10,12 @@ import { shapeOf } from '../lower/references.ts';
 import { attempt, notImplemented, reject } from '../problems.ts';
 import { describeFile, externalType, lacksSupport, objectName, renamedFields } from './external.ts';
 import { markUnfilled } from './feedback.ts';
-import { isSpecial, Keywords, keywordRules, wordOf } from './keywords.ts';
+import { FILE_RULES } from './keyword-rules.ts';
+import { isSpecial, Keywords, wordOf } from './keywords.ts';
 import type { FileSymbol, FormatSymbol, ScalarType } from './model.ts';
 import type { ImplicitField, Scope } from './scope.ts';
 import { parseDateFormat, parseTimeFormat } from './temporal-formats.ts';
 import { lengthInBytes, letterType, sizeOf } from './types.ts';
-
-const RULES = keywordRules(
-  `DISK PRINTER USAGE KEYED KEYLOC USROPN EXTFILE EXTMBR EXTDESC RENAME IGNORE INCLUDE PREFIX ALIAS QUALIFIED
-   INFDS INFSR RECNO OFLIND INDDS BLOCK FORMLEN FORMOFL`,
-  `COMMIT CHARCOUNT DATA DATFMT TIMFMT DEVID EXTIND HANDLER LIKEFILE MAXDEV PASS PGMNAME PLIST PRTCTL RAFDATA SAVEDS
-   SAVEIND SEQ SFILE SLN SPECIAL STATIC TEMPLATE`,
-);
 
 const LACKING_DESIGNATIONS: Record<string, string> = {
   S: 'A secondary file',
@@ -105,7 +99,7 @@ function usageOf(keywords: Keywords, device: FileSymbol['device']): FileSymbol['
 
 export function declareFile(scope: Scope, { name, at, designation, keywords: list }: FileDefinition): void {
   if (list.some((keyword) => keyword.name === 'WORKSTN')) notImplemented('A WORKSTN file');
-  const keywords = new Keywords(list, RULES);
+  const keywords = new Keywords(list, FILE_RULES);
   if (designation && designation !== 'P') notImplemented(LACKING_DESIGNATIONS[designation]);
   if (scope.parent) notImplemented('A file defined in a subprocedure');
   const device = keywords.has('PRINTER') ? 'printer' : 'disk';

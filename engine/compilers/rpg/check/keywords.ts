@@ -1,15 +1,6 @@
 import type { Expr, Keyword } from '../ast.ts';
 import { notImplemented, reject } from '../problems.ts';
-
-export interface KeywordRules {
-  honoured: ReadonlySet<string>;
-  /** Valid RPG that the engine lacks. */
-  lacking: ReadonlySet<string>;
-}
-
-export function keywordRules(honoured: string, lacking: string): KeywordRules {
-  return { honoured: new Set(honoured.split(/\s+/)), lacking: new Set(lacking.split(/\s+/)) };
-}
+import type { KeywordRules } from './keyword-rules.ts';
 
 /** The keywords of one definition. Making it rejects any that would otherwise be ignored. */
 export class Keywords {

@@ -8,6 +8,10 @@ import type { Location } from '../../diagnostics.ts';
 import type { InputRecord, Operation } from '../ast.ts';
 import type { Keywords } from './keywords.ts';
 
+/** The characters 1 and 0, as indicators hold them. */
+export const ON = '\xf1';
+export const OFF = '\xf0';
+
 export type ScalarType = DataType | { kind: 'indicator' };
 
 export interface StructureType {

@@ -8,20 +8,14 @@ import { lowerValue } from '../lower/expressions.ts';
 import { placeOf } from '../lower/references.ts';
 import { textValue } from '../lower/values.ts';
 import { attempt, notImplemented, Rejection, reject } from '../problems.ts';
-import { Keywords, keywordRules, wordOf } from './keywords.ts';
+import { HEADING_RULES, PARAMETER_RULES, PROCEDURE_RULES } from './keyword-rules.ts';
+import { Keywords, wordOf } from './keywords.ts';
 import type { CallableSymbol, DataSymbol, Parameter, Signature } from './model.ts';
 import type { Scope } from './scope.ts';
 import { definitionType, shaped } from './shapes.ts';
 import { allocate, parameterPointer } from './storage.ts';
-import { LACKING_KEYWORDS } from './structures.ts';
-import { storedType, TYPE_KEYWORDS, totalSize } from './types.ts';
+import { storedType, totalSize } from './types.ts';
 
-const PARAMETER_RULES = keywordRules(`${TYPE_KEYWORDS} CONST VALUE OPTIONS ASCEND DESCEND NOOPT`, LACKING_KEYWORDS);
-const HEADING_RULES = keywordRules(
-  `${TYPE_KEYWORDS} EXTPGM EXTPROC OPDESC REQPROTO`,
-  `${LACKING_KEYWORDS} OVERLOAD RTNPARM STATIC`,
-);
-const PROCEDURE_RULES = keywordRules('EXPORT SERIALIZE PGMINFO REQPROTO', '');
 const OPTIONS = ['*NOPASS', '*OMIT', '*VARSIZE', '*STRING', '*TRIM', '*RIGHTADJ', '*EXACT'];
 
 const NO_INTERFACE: Definition = {

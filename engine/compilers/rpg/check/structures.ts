@@ -7,25 +7,12 @@ import { constantInteger } from '../lower/constants.ts';
 import { attempt, notImplemented, Rejection, reject } from '../problems.ts';
 import { describeFile, externalSubfields, objectName, renamedFields } from './external.ts';
 import { FILE_POSITIONS, PROGRAM_POSITIONS } from './feedback.ts';
-import { Keywords, keywordRules, wordOf } from './keywords.ts';
+import { STRUCTURE_RULES, SUBFIELD_RULES } from './keyword-rules.ts';
+import { Keywords, wordOf } from './keywords.ts';
 import type { RpgType, StructureType, Subfield } from './model.ts';
 import type { Scope } from './scope.ts';
 import { alignedTo, definitionType, dimensionOf, elementCount, initialOf, shaped } from './shapes.ts';
-import { MAX_BYTES, sizeOf, TYPE_KEYWORDS, totalSize } from './types.ts';
-
-const POSITION_WORDS = Object.keys({ ...PROGRAM_POSITIONS, ...FILE_POSITIONS }).join(' ');
-export const TABLE_KEYWORDS = 'CTDATA PERRCD ALT EXTFMT ASCEND DESCEND';
-export const LACKING_KEYWORDS = 'ALTSEQ CLASS OBJECT PROCPTR FROMFILE TOFILE NULLIND IMPORT LIKEFILE SQLTYPE';
-
-const SUBFIELD_RULES = keywordRules(
-  `${TYPE_KEYWORDS} ${POSITION_WORDS} ${TABLE_KEYWORDS} INZ POS OVERLAY SAMEPOS PACKEVEN EXTFLD DTAARA NOOPT`,
-  LACKING_KEYWORDS,
-);
-export const STRUCTURE_RULES = keywordRules(
-  `LIKEDS LIKEREC LEN DIM OCCURS QUALIFIED TEMPLATE INZ BASED STATIC EXPORT NOOPT ALIGN POS CCSID
-   EXT EXTNAME PREFIX ALIAS PSDS DTAARA *AUTO`,
-  LACKING_KEYWORDS,
-);
+import { MAX_BYTES, sizeOf, totalSize } from './types.ts';
 
 export function memberKeywords(member: Definition): Keywords {
   return new Keywords(member.keywords, member.kind === 'structure' ? STRUCTURE_RULES : SUBFIELD_RULES);

@@ -122,8 +122,6 @@ const KEYWORD_LETTERS = {
   POINTER: '*',
 };
 
-export const TYPE_KEYWORDS = `${Object.keys(KEYWORD_LETTERS).join(' ')} LIKE LIKEDS LIKEREC LEN VARYING DATFMT TIMFMT CCSID DIM`;
-
 function madeVarying(scope: Scope, type: ScalarType, prefix: Expr | undefined): ScalarType {
   if (!isString(type)) reject('badKeyword', 'VARYING');
   if (!prefix) return varyingType(type.kind, type.length);

@@ -17,9 +17,10 @@ import { HIGHEST_TIMESTAMP, LOWEST_TIMESTAMP } from '../../../values/timestamps.
 import * as ir from '../../backend/build.ts';
 import type { Expression } from '../../backend/ir.ts';
 import type { Figurative, Operand, ScalarType, Value } from '../check/model.ts';
+import { OFF, ON } from '../check/model.ts';
 import { typeName } from '../check/types.ts';
 import { notImplemented, reject } from '../problems.ts';
-import { isFigurative, OFF, ON } from './values.ts';
+import { isFigurative } from './values.ts';
 
 function figurative(name: Figurative['figurative'], pattern: string): Figurative {
   return { figurative: name, pattern };

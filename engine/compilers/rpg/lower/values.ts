@@ -19,12 +19,10 @@ import { BLANK, toEbcdic, unmappable } from '../../../values/ebcdic.ts';
 import * as ir from '../../backend/build.ts';
 import type { Expression, ValueType } from '../../backend/ir.ts';
 import type { Figurative, Operand, Reference, RpgType, ScalarType, Value } from '../check/model.ts';
+import { OFF, ON } from '../check/model.ts';
 import { INDICATOR, sizeOf, typeName, varyingType } from '../check/types.ts';
 import { notImplemented, reject } from '../problems.ts';
 import { placeOf, wholeBytes } from './references.ts';
-
-export const ON = '\xf1';
-export const OFF = '\xf0';
 
 export type TextValue = Value & { type: StringType };
 export type NumberValue = Value & { type: NumericType };
