@@ -1,0 +1,12 @@
+// `npm run bench` runs every benchmark, and `npm run bench -- decimal calls` only those named.
+
+import { benchmarkCalls } from './calls.ts';
+import { PROGRAM_BENCHMARKS } from './programs.ts';
+
+const BENCHMARKS: Record<string, () => Promise<void>> = { ...PROGRAM_BENCHMARKS, calls: benchmarkCalls };
+
+const named = process.argv.slice(2);
+for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
+  if (!BENCHMARKS[name]) throw new Error(`There is no benchmark "${name}". Choose from: ${Object.keys(BENCHMARKS)}.`);
+  await BENCHMARKS[name]();
+}

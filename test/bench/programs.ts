@@ -1,0 +1,107 @@
+// RPG through run_batch beside the same work in COBOL under GnuCOBOL. Both must print the same total.
+
+import { strictEqual } from 'node:assert';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder, startServer } from '../support/server.ts';
+
+const SOURCES = join(import.meta.dirname, 'programs');
+const CALCULATIONS = 5_000_000;
+const RECORDS = 500_000;
+/** Four times what the default record cache holds. */
+const RECORDS_PAST_CACHE = 4_000_000;
+
+type Workload = [label: string, program: 'compute' | 'records', name: string, size: number];
+
+function fileWorkloads(size: number): Workload[] {
+  const names = {
+    LOAD: 'load',
+    READ: 'read in key order',
+    CHAIN: 'read by random key',
+    UPDATE: 'sequential update',
+    SCATTER: 'random update',
+  };
+  return Object.entries(names).map(([name, label]) => [
+    `${label}, ${size.toLocaleString('en')} records`,
+    'records',
+    name,
+    size,
+  ]);
+}
+
+const GROUPS: Record<string, Workload[]> = {
+  decimal: [
+    ['decimal arithmetic', 'compute', 'INTEREST', CALCULATIONS],
+    ['decimal, a quotient in mid-expression', 'compute', 'QUOTIENT', CALCULATIONS],
+    ['decimal, in a data structure', 'compute', 'PACKED', CALCULATIONS],
+  ],
+  records: fileWorkloads(RECORDS),
+  large: fileWorkloads(RECORDS_PAST_CACHE),
+};
+
+async function timed<Result>(work: () => Result | Promise<Result>) {
+  const started = performance.now();
+  const result = await work();
+  return { result, seconds: (performance.now() - started) / 1000 };
+}
+
+/** Each run gets a new server on the same data, so that the record cache and the compiled code are cold. */
+async function withServer<Result>(
+  data: string,
+  work: (server: Awaited<ReturnType<typeof startServer>>) => Promise<Result>,
+) {
+  const server = await startServer({ data });
+  try {
+    await server.call('list_libraries');
+    return await work(server);
+  } finally {
+    await server.stop();
+  }
+}
+
+function runRpg(data: string, [, program, name, size]: Workload) {
+  return withServer(data, (server) =>
+    timed(async () => {
+      let record = await server.call('run_batch', {
+        cmd: `CALL BENCH/${program} PARM('${name}' ${size})`,
+        libl: ['BENCH'],
+      });
+      while (record.status === 'running') record = await server.call('wait_job', { job: record.job });
+      strictEqual(record.status, 'completed', JSON.stringify(record.joblog));
+      return record.display[0];
+    }),
+  );
+}
+
+async function compare(workloads: Workload[]) {
+  const folder = scratchFolder();
+  const data = join(folder, 'data');
+  try {
+    const files = readdirSync(SOURCES).map((path) => ({ path, text: readFileSync(join(SOURCES, path), 'utf8') }));
+    await withServer(data, (server) =>
+      server.call('upload_source', { lib: 'BENCH', files: files.filter(({ path }) => !path.endsWith('.cob')) }),
+    );
+    for (const program of new Set(workloads.map(([, each]) => each))) {
+      execFileSync('cobc', ['-x', '-O2', '-o', join(folder, program), join(SOURCES, `${program}.cob`)]);
+    }
+    for (const workload of workloads) {
+      const [label, program, name, size] = workload;
+      const theirs = await timed(() =>
+        execFileSync(join(folder, program), [name, `${size}`], { cwd: folder, encoding: 'utf8' }),
+      );
+      const ours = await runRpg(data, workload);
+      strictEqual(ours.result, theirs.result.trim(), `The totals of "${label}" differ.`);
+      const ratio = (theirs.seconds / ours.seconds).toFixed(1);
+      console.log(
+        `${label.padEnd(44)} RPG ${ours.seconds.toFixed(3)} s, GnuCOBOL ${theirs.seconds.toFixed(3)} s, ratio ${ratio}`,
+      );
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+export const PROGRAM_BENCHMARKS = Object.fromEntries(
+  Object.entries(GROUPS).map(([group, workloads]) => [group, () => compare(workloads)]),
+);

@@ -1,0 +1,67 @@
+**FREE
+// The file workloads. records.cob does the same.
+dcl-f accounts usage(*update : *output) keyed;
+dcl-pi *n;
+  workload char(32);
+  size packed(15 : 5);
+end-pi;
+dcl-s records int(10);
+dcl-s i int(10);
+dcl-s key int(10);
+dcl-s stride int(10) inz(104729);
+dcl-s total packed(18 : 2);
+
+records = size;
+select;
+when workload = 'LOAD';
+  name = 'A customer of the bank';
+  rate = 0.0325;
+  for i = 1 to records;
+    id = i;
+    balance += 0.37;
+    write account;
+    total += balance;
+  endfor;
+when workload = 'READ';
+  read(n) accounts;
+  dow not %eof(accounts);
+    total += balance;
+    read(n) accounts;
+  enddo;
+when workload = 'CHAIN';
+  for i = 1 to records;
+    exsr nextKey;
+    chain(n) (key + 1) accounts;
+    total += balance;
+  endfor;
+when workload = 'UPDATE';
+  read accounts;
+  dow not %eof(accounts);
+    balance += 1.25;
+    update account;
+    total += balance;
+    read accounts;
+  enddo;
+when workload = 'SCATTER';
+  for i = 1 to records;
+    exsr nextKey;
+    chain (key + 1) accounts;
+    balance += 1.25;
+    update account;
+    total += balance;
+  endfor;
+endsl;
+dsply %char(total);
+*inlr = *on;
+
+// Scatters the keys with additions alone, so that making them costs either language next to nothing.
+begsr nextKey;
+  stride += 7919;
+  if stride >= records;
+    stride -= records;
+  endif;
+  key += stride;
+  if key >= records;
+    key -= records;
+  endif;
+endsr;
