@@ -4,13 +4,14 @@ import { strictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { DEFAULT_CACHE_BYTES } from '../../engine/store/cache.ts';
 import { scratchFolder, startServer } from '../support/server.ts';
 
 const SOURCES = join(import.meta.dirname, 'programs');
 const CALCULATIONS = 5_000_000;
 const RECORDS = 500_000;
-/** Four times what the default record cache holds. */
-const RECORDS_PAST_CACHE = 4_000_000;
+const RECORD_BYTES = 128;
+const RECORDS_PAST_CACHE = (4 * DEFAULT_CACHE_BYTES) / RECORD_BYTES;
 
 type Workload = [label: string, program: 'compute' | 'records', name: string, size: number];
 
