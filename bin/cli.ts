@@ -11,6 +11,8 @@ interface Subcommand {
 
 const SUBCOMMANDS: Record<string, () => Promise<Subcommand>> = {
   serve: () => import('./cli/serve.ts'),
+  build: () => import('./cli/build.ts'),
+  run: () => import('./cli/run.ts'),
   call: () => import('./cli/call.ts'),
 };
 

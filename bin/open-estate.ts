@@ -1,7 +1,7 @@
 // Wires the layers of an estate together.
 
-import { APIS } from '../engine/commands/api-list.ts';
 import { COMMANDS } from '../engine/commands/command-list.ts';
+import { programLoader } from '../engine/commands/program-loader.ts';
 import { supplyPrinterFiles } from '../engine/runtime/files/printer-file.ts';
 import { Store } from '../engine/store/store.ts';
 import { type Clock, systemClock } from '../engine/system/clock.ts';
@@ -14,7 +14,7 @@ export function openEstate(path: string, clock: Clock = systemClock): Estate {
     store: new Store(path),
     clock,
     commands: COMMANDS,
-    programs: () => ({ find: (_job, name) => APIS.find((api) => api.name === name) }),
+    programs: programLoader,
     onBug: (error) => console.error(error),
   });
   supplyPrinterFiles(estate);

@@ -5,10 +5,12 @@ import { identityRoutes } from './identity.ts';
 import { jobOutputRoutes } from './job-output.ts';
 import { recordRoutes } from './records.ts';
 import type { Route } from './route.ts';
+import { sourceRoutes } from './source.ts';
 
 export const ROUTES: readonly Route[] = [
   // Order is the order of the tool list and of the reference.
   ...identityRoutes,
+  ...sourceRoutes,
   ...recordRoutes,
   ...batchRoutes,
   ...jobOutputRoutes,

@@ -1,6 +1,9 @@
 // Every command of the engine. A file of commands adds one line here.
 
 import type { CommandDefinition } from '../system/commands/definition.ts';
+import { FILE_CREATION_COMMANDS } from './creation/file-commands.ts';
+import { PRINTER_COMMANDS } from './creation/printer-commands.ts';
+import { PROGRAM_CREATION_COMMANDS } from './creation/program-commands.ts';
 import { FILE_COMMANDS } from './files/list.ts';
 import { generalCommands } from './general/list.ts';
 
@@ -8,4 +11,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   // The order does not matter.
   ...generalCommands,
   ...FILE_COMMANDS,
+  ...FILE_CREATION_COMMANDS,
+  ...PRINTER_COMMANDS,
+  ...PROGRAM_CREATION_COMMANDS,
 ];

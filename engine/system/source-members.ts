@@ -21,6 +21,8 @@ export interface Source {
   /** RPGLE, CLLE, PF and so on, or empty. */
   type: string;
   text: string;
+  /** The member's own one-line text. */
+  description: string;
 }
 
 /** Room for long free-form lines, for the source files that `writeSource` makes. */
@@ -41,6 +43,7 @@ export function readSource(estate: Estate, file: QualifiedName, name: string, sc
     file: { library, name: object.name },
     name: member.name,
     type: member.type,
+    description: member.text,
     text: sourceText(estate, member),
   };
 }
@@ -52,7 +55,7 @@ export function readSource(estate: Estate, file: QualifiedName, name: string, sc
 export function writeSource(
   estate: Estate,
   file: QualifiedName,
-  { name, type, text }: { name: string; type?: string; text: string },
+  { name, type, text, description }: { name: string; type?: string; text: string; description?: string },
   scope?: Scope,
 ): void {
   const members = estate.attached(Members);
@@ -63,7 +66,7 @@ export function writeSource(
   const member = members.find(target.object, name) ?? addPhysicalMember(estate, target, { name });
   if (members.isInUse(member)) throw new Fault('CPF3130', file.name, name, file.library);
   storeSourceText(estate, member, text);
-  members.update(member, { type: type ?? member.type, changed: estate.clock.now() });
+  members.update(member, { type: type ?? member.type, text: description ?? member.text, changed: estate.clock.now() });
 }
 
 /** The members of any database file, in order of name. Undefined if there is no such file. */

@@ -10,7 +10,7 @@ function source(...lines) {
 
 function compile(kind, member, files = {}) {
   const describeFile = (name) => files[name] && { library: 'LIB', name, description: files[name] };
-  return compileDds(kind, member, { include: () => undefined, describeFile });
+  return compileDds(kind, member, { describeFile });
 }
 
 function described(kind, member, files) {

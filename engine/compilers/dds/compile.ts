@@ -1,9 +1,9 @@
 // Compiles DDS to a file description.
 
 import type { FileDescription } from '../../values/layout.ts';
-import type { CompileEnvironment, Diagnostic, SourceMember } from '../compiler.ts';
+import type { Diagnostic, SourceMember } from '../compiler.ts';
 import { type DdsSource, readDds } from './columns.ts';
-import { DdsContext } from './context.ts';
+import { DdsContext, type FileFinder } from './context.ts';
 import { findKeyword } from './keywords.ts';
 import { compileLogical } from './logical.ts';
 import { type Outline, outline } from './outline.ts';
@@ -33,7 +33,7 @@ function refuseUnsupportedLogical({ entries }: DdsSource, context: DdsContext): 
   else if (records.length > 1) context.unsupported('A logical file with several record formats', records[1]);
 }
 
-export function compileDds(kind: DdsKind, source: SourceMember, environment: CompileEnvironment): FileCompilation {
+export function compileDds(kind: DdsKind, source: SourceMember, environment: FileFinder): FileCompilation {
   const context = new DdsContext(source.name, environment);
   const { diagnostics } = context;
   const [rules, compile] = KINDS[kind];
@@ -51,8 +51,7 @@ const DISPLAY_KEYWORD = /^(C[AF]\d\d|DSPSIZ|DSPATR|SFL\w*|WINDOW|CHECK|ERRMSG\w*
 
 /** Tells the kind of DDS in a member whose name does not. */
 export function ddsMemberType(source: SourceMember): 'PF' | 'LF' | 'PRTF' | 'DSPF' {
-  const nothing = (): undefined => undefined;
-  const read = readDds(source.text, new DdsContext(source.name, { include: nothing, describeFile: nothing }));
+  const read = readDds(source.text, new DdsContext(source.name, { describeFile: () => undefined }));
   const names = [read, ...read.entries].flatMap(({ keywords }) => keywords.map(({ name }) => name));
   if (names.includes('PFILE') || names.includes('JFILE')) return 'LF';
   if (!read.entries.some(({ position }) => position)) return 'PF';

@@ -7,6 +7,7 @@ export interface OnLine {
   line: number;
 }
 
+export type FileFinder = Pick<CompileEnvironment, 'describeFile'>;
 export type FoundFile = QualifiedName & { description: FileDescription };
 
 /** One DDS compilation: where its diagnostics go, and how it finds other files. */
@@ -15,7 +16,7 @@ export class DdsContext {
 
   constructor(
     private readonly member: string,
-    private readonly environment: CompileEnvironment,
+    private readonly environment: FileFinder,
   ) {}
 
   /** Gives undefined, so that a caller can report and give up in one statement. */

@@ -1,0 +1,69 @@
+// `stillframe run`: build a source tree, then run commands against it as batch jobs.
+
+import type { Command } from 'commander';
+import { type BatchRecord, runBatch } from '../../engine/media/batch.ts';
+import { LOCAL_CALLER } from '../../engine/media/build.ts';
+import { ROWS_TYPE } from '../../engine/media/member-names.ts';
+import { describeUnbuilt } from '../../engine/media/report.ts';
+import { Callers } from '../../engine/system/callers.ts';
+import { Refusal } from '../../engine/system/refusal.ts';
+import { type TreeOptions, withBuiltTree, withTreeOptions } from './throwaway.ts';
+
+interface RunOptions extends TreeOptions {
+  cmd: string[];
+  clock?: string;
+  output?: string[];
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [`--- ${title}`, ...lines] : [];
+}
+
+function asText(command: string, { status, job, joblog, display, spool, outputs, unsupported }: BatchRecord): string {
+  return [
+    `=== ${command}: ${status} (job ${job})`,
+    ...section(
+      'job log',
+      joblog.map(({ id, type, text }) => `${id.padEnd(8)}${type.padEnd(8)}${text}`),
+    ),
+    ...section('display', display),
+    ...spool.flatMap(({ name, text }) => section(`spooled file ${name}`, [text.trimEnd()])),
+    ...outputs.flatMap(({ file, rowsText, total, changesTotal }) => [
+      `--- ${file}: ${rowsText.length} of ${total} records shown, ${changesTotal} changed`,
+      ...rowsText.map((row) => JSON.stringify(row)),
+    ]),
+    ...section(
+      'not implemented',
+      unsupported.map(({ name, program, statement }) => `${name} (${program} line ${statement})`),
+    ),
+  ].join('\n');
+}
+
+export function define(command: Command): void {
+  withTreeOptions(command)
+    .description(
+      'Build a source tree, run each command as a batch job and print the run records. Exits 1 unless all completed.',
+    )
+    .requiredOption('--cmd <command...>', 'CL commands, run in order')
+    .option('--clock <time>', 'pin the date (2031-02-03) or the date and time (2031-02-03T04:05:06)')
+    .option('--output <file...>', 'LIB/FILE whose records and changes to report')
+    .action((folder: string, options: RunOptions) =>
+      withBuiltTree(folder, options, async (report, estate) => {
+        // A member that did not build matters only if a command reaches it, so this is not yet a failure.
+        for (const problem of describeUnbuilt(report)) console.error(problem);
+        // Rows are different: a program would run on an empty file and seem to succeed.
+        if (report.members.some((member) => member.type === ROWS_TYPE && member.status === 'failed')) {
+          throw new Refusal(400, 'bad_rows', 'Nothing was run, because some rows did not load.');
+        }
+        estate.attached(Callers).changeLibraries(LOCAL_CALLER, { add: [options.lib], curlib: options.lib });
+        const records: BatchRecord[] = [];
+        for (const cmd of options.cmd) {
+          const record = await runBatch(estate, LOCAL_CALLER, { cmd, clock: options.clock, outputs: options.output });
+          records.push(record);
+          if (!options.json) console.log(asText(cmd, record));
+        }
+        if (options.json) console.log(JSON.stringify(records, null, 2));
+        if (records.some(({ status }) => status !== 'completed')) process.exitCode = 1;
+      }),
+    );
+}

@@ -1,0 +1,36 @@
+// What `build` and `run` share: a source tree built into an estate that lives only as long as the command.
+
+import type { Command } from 'commander';
+import { buildTree, LOCAL_CALLER } from '../../engine/media/build.ts';
+import type { BuildReport } from '../../engine/media/report.ts';
+import { readSourceFolder } from '../../engine/media/source-folder.ts';
+import type { Estate } from '../../engine/system/estate.ts';
+import { openEstate } from '../open-estate.ts';
+
+export interface TreeOptions {
+  lib: string;
+  encoding: string;
+  json?: boolean;
+}
+
+export function withTreeOptions(command: Command): Command {
+  return command
+    .argument('<dir>', 'the folder of sources, or one source file')
+    .option('--lib <name>', 'the library to build into', 'APP')
+    .option('--encoding <name>', 'the encoding of the files, such as windows-1252', 'utf-8')
+    .option('--json', 'print JSON');
+}
+
+export async function withBuiltTree(
+  folder: string,
+  { lib, encoding }: TreeOptions,
+  use: (report: BuildReport, estate: Estate) => void | Promise<void>,
+): Promise<void> {
+  const files = readSourceFolder(folder);
+  const estate = openEstate(':memory:');
+  try {
+    await use(await buildTree(estate, LOCAL_CALLER, { lib, files, encoding }), estate);
+  } finally {
+    estate.close();
+  }
+}

@@ -1,0 +1,199 @@
+// CRTPF, CRTLF and CRTSRCPF.
+
+import { compileDds, type DdsKind } from '../../compilers/dds/compile.ts';
+import { MAX_RECORD_LENGTH } from '../../compilers/dds/field-types.ts';
+import type { CommandDefinition, Parameter } from '../../system/commands/definition.ts';
+import { CommandError } from '../../system/commands/syntax.ts';
+import { createDatabaseFile, diagnosed } from '../../system/database-files.ts';
+import type { Job } from '../../system/job.ts';
+import { SOURCE_PREFIX, sourceDescription } from '../../system/source-records.ts';
+import type { Steps } from '../../system/steps.ts';
+import { charType } from '../../values/data-type.ts';
+import type { DatabaseSettings, FileDescription, PhysicalFileDescription, QualifiedName } from '../../values/layout.ts';
+import { recordFormat } from '../../values/record-format.ts';
+import { defineCommand, type ValuesOf } from '../command.ts';
+import {
+  choice,
+  elements,
+  integer,
+  list,
+  map,
+  name,
+  objectText,
+  optional,
+  orSingle,
+  qualifiedName,
+  withDefault,
+  yesNo,
+} from '../parameters.ts';
+import { estateEnvironment } from './environment.ts';
+import { memberText, reportCompilation, requireSource, resolvedTarget, sourceFile, withoutEffect } from './shared.ts';
+
+export const FROM_DDS = {
+  FILE: qualifiedName('*CURLIB'),
+  SRCMBR: withDefault(name('*FILE'), '*FILE'),
+  TEXT: memberText(),
+  GENLVL: optional(integer(20, 20)),
+  FLAG: optional(integer(0, 0)),
+  OPTION: withDefault(
+    list(choice('*SRC', '*SOURCE', '*NOSRC', '*NOSOURCE', '*LIST', '*NOLIST', '*SECLVL', '*NOSECLVL', '*NOEVENTF'), 4),
+    '*SRC',
+  ),
+};
+
+/** Compiles the member that a creation command names. Fails with CPF7302. */
+export function compileFile<Kind extends DdsKind>(
+  job: Job,
+  kind: Kind,
+  from: QualifiedName,
+  values: ValuesOf<typeof FROM_DDS>,
+): { description: Extract<FileDescription, { kind: Kind }>; text: string } {
+  const { name: file, library } = resolvedTarget(job, values.FILE);
+  try {
+    const source = requireSource(job, from, values.SRCMBR === '*FILE' ? file : values.SRCMBR);
+    const { description, diagnostics } = compileDds(kind, source, estateEnvironment(job.estate, job, from.name));
+    const quiet = values.OPTION.includes('*NOLIST') && values.OPTION.some((value) => /^\*NO(SRC|SOURCE)/.test(value));
+    reportCompilation(job, file, [source], diagnostics, !quiet || !description);
+    if (!description) throw job.escape('CPF7302', [file, library]);
+    return {
+      description: description as Extract<FileDescription, { kind: Kind }>,
+      text: values.TEXT ?? source.description,
+    };
+  } catch (thrown) {
+    throw diagnosed(job, thrown, 'CPF7302', [file, library]);
+  }
+}
+
+function maximumMembers(byDefault: string): Parameter<number> {
+  return withDefault(
+    map(integer(1, 32767, '*NOMAX'), (count) => (count === '*NOMAX' ? 0 : count)),
+    byDefault,
+  );
+}
+
+const SPECIAL_WAITS = { '*IMMED': 0, '*NOMAX': -1 };
+
+const DATABASE = {
+  MBR: withDefault(name('*FILE', '*NONE'), '*FILE'),
+  MAXMBRS: maximumMembers('1'),
+  WAITRCD: withDefault(
+    map(integer(1, 32767, '*IMMED', '*NOMAX'), (wait) => (typeof wait === 'number' ? wait : SPECIAL_WAITS[wait])),
+    '60',
+  ),
+  LVLCHK: yesNo(true),
+  SHARE: optional(choice('*NO')),
+  SYSTEM: optional(choice('*LCL')),
+  AUT: optional(choice('*LIBCRTAUT')),
+  ...withoutEffect('ACCPTHSIZ PAGESIZE MAINT RECOVER FRCACCPTH UNIT FRCRATIO WAITFILE'),
+};
+
+const PHYSICAL = {
+  ...DATABASE,
+  IGCDTA: optional(choice('*NO')),
+  EXPDATE: optional(choice('*NONE')),
+  ALWUPD: optional(choice('*YES')),
+  ALWDLT: optional(choice('*YES')),
+  CCSID: optional(integer(37, 37, '*JOB')),
+  ...withoutEffect('SIZE ALLOCATE CONTIG DLTPCT'),
+};
+
+const ORDERING = { SRTSEQ: optional(choice('*SRC', '*HEX')), ...withoutEffect('LANGID') };
+
+function settingsFrom({ MAXMBRS, WAITRCD, LVLCHK }: ValuesOf<typeof DATABASE>): DatabaseSettings {
+  return { maximumMembers: MAXMBRS, waitSeconds: WAITRCD, levelCheck: LVLCHK };
+}
+
+/** With no DDS, the format and its one field take the file's name. */
+function programDescribed(file: string, length: number): PhysicalFileDescription {
+  const formats = [recordFormat(file, [{ name: file, type: charType(length) }])];
+  return { kind: 'physical', unique: false, duplicates: 'FIFO', formats };
+}
+
+const crtpf = defineCommand({
+  name: 'CRTPF',
+  summary: 'Creates a physical file from DDS, or with a record length.',
+  positional: 'FILE SRCFILE SRCMBR RCDLEN OPTION',
+  parameters: {
+    ...FROM_DDS,
+    ...PHYSICAL,
+    ...ORDERING,
+    SRCFILE: optional(qualifiedName()),
+    RCDLEN: optional(integer(1, MAX_RECORD_LENGTH)),
+    FILETYPE: optional(choice('*DATA')),
+    REUSEDLT: optional(choice('*NO')),
+  },
+  unsupported: 'NODGRP PTNKEY',
+  *run(job, values): Steps {
+    const { FILE, RCDLEN, SRCFILE } = values;
+    if (RCDLEN !== undefined && SRCFILE) throw new CommandError('SFX4163', 'RCDLEN', 'SRCFILE');
+    const { description, text } =
+      RCDLEN === undefined
+        ? compileFile(job, 'physical', SRCFILE ?? { library: '*LIBL', name: 'QDDSSRC' }, values)
+        : { description: programDescribed(FILE.name, RCDLEN), text: values.TEXT };
+    const settings = settingsFrom(values);
+    yield* createDatabaseFile(job, { ...FILE, text, description: { ...description, settings }, member: values.MBR });
+  },
+});
+
+const crtlf = defineCommand({
+  name: 'CRTLF',
+  summary: 'Creates a logical file from DDS.',
+  positional: 'FILE SRCFILE SRCMBR OPTION',
+  parameters: {
+    ...FROM_DDS,
+    ...DATABASE,
+    ...ORDERING,
+    SRCFILE: sourceFile('QDDSSRC'),
+    FILETYPE: optional(choice('*DATA')),
+    DTAMBRS: withDefault(
+      orSingle(
+        list(elements({ file: qualifiedName('*LIBL', name(), name('*CURRENT')), members: list(name(), 32) }), 32),
+        '*ALL',
+      ),
+      '*ALL',
+    ),
+  },
+  unsupported: 'FMTSLR',
+  *run(job, values): Steps {
+    const { description, text } = compileFile(job, 'logical', values.SRCFILE, values);
+    const [{ physical }] = description.formats;
+    const [chosen, more] = values.DTAMBRS === '*ALL' ? [] : values.DTAMBRS;
+    if (more || chosen?.members.length > 1) throw job.unsupported('A logical member over several physical members');
+    if (
+      chosen &&
+      (chosen.file.name !== physical.name || ![physical.library, '*LIBL', '*CURRENT'].includes(chosen.file.library))
+    ) {
+      throw job.escape('CPF3204', [chosen.file.name, chosen.file.library]);
+    }
+    const settings = settingsFrom(values);
+    const member = { member: values.MBR, base: chosen?.members[0] };
+    yield* createDatabaseFile(job, { ...values.FILE, text, description: { ...description, settings }, ...member });
+  },
+});
+
+const { LVLCHK, ...SOURCE_PHYSICAL } = PHYSICAL;
+
+const crtsrcpf = defineCommand({
+  name: 'CRTSRCPF',
+  summary: 'Creates a source physical file.',
+  positional: 'FILE RCDLEN MBR',
+  parameters: {
+    FILE: qualifiedName('*CURLIB'),
+    RCDLEN: withDefault(integer(SOURCE_PREFIX + 1, MAX_RECORD_LENGTH), '92'),
+    TEXT: objectText(),
+    ...SOURCE_PHYSICAL,
+    MBR: withDefault(name('*FILE', '*NONE'), '*NONE'),
+    MAXMBRS: maximumMembers('*NOMAX'),
+    ACCPTH: optional(choice('*ARRIVAL')),
+  },
+  *run(job, values): Steps {
+    const { FILE, RCDLEN, TEXT, MBR } = values;
+    const description = {
+      ...sourceDescription(FILE.name, RCDLEN),
+      settings: settingsFrom({ ...values, LVLCHK: true }),
+    };
+    yield* createDatabaseFile(job, { ...FILE, text: TEXT, description, member: MBR });
+  },
+});
+
+export const FILE_CREATION_COMMANDS: CommandDefinition[] = [crtpf, crtlf, crtsrcpf];

@@ -1,0 +1,47 @@
+// What each type of source member is, and what compiles it.
+
+import type { ProgramCompiler } from '../../compilers/compiler.ts';
+import type { DdsKind } from '../../compilers/dds/compile.ts';
+import { compileRpg } from '../../compilers/rpg/compile.ts';
+
+export type MemberType = {
+  /** The source file where such members are usually kept. */
+  sourceFile: string;
+} & (
+  | { makes: 'program'; compile: ProgramCompiler }
+  | { makes: 'file'; dds: DdsKind }
+  /** `language` is named in the diagnostic. `objectType` is what IBM's compiler would make. */
+  | { makes: 'unsupported'; language: string; objectType?: '*PGM' | '*FILE' }
+  | { makes: 'nothing' }
+);
+
+function lacking(language: string, sourceFile: string, objectType?: '*PGM' | '*FILE'): MemberType {
+  return { makes: 'unsupported', language, sourceFile, objectType };
+}
+
+const CL: MemberType = lacking('CL', 'QCLSRC', '*PGM');
+
+export const MEMBER_TYPES: Record<string, MemberType | undefined> = {
+  PF: { makes: 'file', dds: 'physical', sourceFile: 'QDDSSRC' },
+  LF: { makes: 'file', dds: 'logical', sourceFile: 'QDDSSRC' },
+  PRTF: { makes: 'file', dds: 'printer', sourceFile: 'QDDSSRC' },
+  RPGLE: { makes: 'program', compile: compileRpg, sourceFile: 'QRPGLESRC' },
+  CLP: CL,
+  CLLE: CL,
+  RPGLEINC: { makes: 'nothing', sourceFile: 'QRPGLESRC' },
+  CPY: { makes: 'nothing', sourceFile: 'QCPYSRC' },
+  DSPF: lacking('A display file', 'QDDSSRC', '*FILE'),
+  MNUDDS: lacking('A menu', 'QDDSSRC'),
+  MNUCMD: lacking('A menu', 'QMNUSRC'),
+  RPG: lacking('RPG III', 'QRPGSRC', '*PGM'),
+  SQLRPG: lacking('RPG III with embedded SQL', 'QRPGSRC', '*PGM'),
+  SQLRPGLE: lacking('RPG with embedded SQL', 'QRPGLESRC', '*PGM'),
+  CBL: lacking('COBOL', 'QLBLSRC', '*PGM'),
+  CBLLE: lacking('COBOL', 'QCBLLESRC', '*PGM'),
+  SQLCBL: lacking('COBOL with embedded SQL', 'QLBLSRC', '*PGM'),
+  SQLCBLLE: lacking('COBOL with embedded SQL', 'QCBLLESRC', '*PGM'),
+  SQL: lacking('SQL', 'QSQLSRC'),
+  CMD: lacking('A command definition', 'QCMDSRC'),
+  BND: lacking('Binder source', 'QSRVSRC'),
+  PNLGRP: lacking('A panel group', 'QPNLSRC'),
+};

@@ -1,0 +1,39 @@
+// Diagnostics about a member as a whole, from creating objects and building source trees.
+
+import type { DiagnosticDescription } from '../../compilers/diagnostics.ts';
+
+export const BUILD = {
+  compilerFault: { id: 'SFX4201', severity: 50, text: 'The compiler failed, which is a fault in the engine: &1' },
+  notCreated: { id: 'SFX4202', severity: 30, text: '&1' },
+  holdsRows: {
+    id: 'SFX4203',
+    severity: 30,
+    text: 'File &1 has changed and holds &2 records, so it was left as it is. Clear or delete it, then build again.',
+  },
+  hasDependents: {
+    id: 'SFX4204',
+    severity: 30,
+    text: 'File &1 has changed and logical file &2 is built over it. Build both together, or delete &2 first.',
+  },
+  nameClash: { id: 'SFX4205', severity: 30, text: 'This file and &1 would both be named &2. Rename one of them.' },
+  noName: { id: 'SFX4206', severity: 30, text: 'No object name can be made from this file name.' },
+  renamed: { id: 'SFX4207', severity: 0, text: '&1 is not a valid object name, so this member is named &2.' },
+  unreadable: { id: 'SFX4208', severity: 30, text: '&1' },
+  notStored: { id: 'SFX4209', severity: 10, text: 'The source is not kept as a member: &1' },
+  otherLibrary: { id: 'SFX4210', severity: 10, text: 'Library &1 does not exist, so &2 was taken from library &3.' },
+  rowsKept: { id: 'SFX4211', severity: 10, text: 'File &1 holds records already, so these rows were not loaded.' },
+  rowsFileMissing: {
+    id: 'SFX4212',
+    severity: 30,
+    text: 'File &1, which these rows are for, was not found.',
+    cause: 'missing',
+  },
+  notBuilt: { id: 'SFX4213', severity: 0, text: '&1 is in the tree as &2, which did not build.' },
+  link: { id: 'SFX4214', severity: 10, text: 'This symbolic link was not followed, because &1.' },
+  missingApi: {
+    id: 'SFX4215',
+    severity: 10,
+    text: '&1 is not implemented yet. A call to it will fail.',
+    cause: 'unsupported',
+  },
+} satisfies Record<string, DiagnosticDescription>;

@@ -1,0 +1,135 @@
+// CRTPRTF and OVRPRTF.
+
+import { defined } from '../../compilers/dds/fields.ts';
+import { createPrinterFile, DEFAULT_PRINT_SETTINGS } from '../../runtime/files/printer-file.ts';
+import type { CommandDefinition } from '../../system/commands/definition.ts';
+import { CommandError } from '../../system/commands/syntax.ts';
+import { diagnosed } from '../../system/database-files.ts';
+import { Fault } from '../../values/fault.ts';
+import type { PrinterFileDescription, PrintSettings } from '../../values/layout.ts';
+import { defineCommand, type ValuesOf } from '../command.ts';
+import {
+  choice,
+  elements,
+  integer,
+  name,
+  optional,
+  orSingle,
+  qualifiedName,
+  text,
+  withDefault,
+  yesNo,
+} from '../parameters.ts';
+import { compileFile, FROM_DDS } from './file-commands.ts';
+import { resolvedTarget, withoutEffect } from './shared.ts';
+
+const PRINTING = {
+  PAGESIZE: optional(
+    elements({
+      length: optional(integer(1, 255)),
+      width: optional(integer(1, 378)),
+      unit: optional(choice('*ROWCOL')),
+    }),
+  ),
+  OVRFLW: optional(integer(1, 255)),
+  MAXRCDS: optional(integer(1, 999_999, '*NOMAX')),
+  USRDTA: optional(text(10)),
+  LVLCHK: optional(choice('*YES', '*NO')),
+  DEVTYPE: optional(choice('*SCS', '*IPDS', '*AFPDS')),
+  FOLD: optional(choice('*NO')),
+  CTLCHAR: optional(choice('*NONE')),
+  SPOOL: optional(choice('*YES')),
+  SHARE: optional(choice('*NO')),
+  IGCDTA: optional(choice('*NO')),
+  // The spooled text is the same on any device, queue, paper and type.
+  ...withoutEffect('DEV OUTQ OUTPTY FORMTYPE COPIES HOLD SAVE SCHEDULE FILESEP EXPDATE DAYS SPLFOWN DFRWRT WAITFILE'),
+  ...withoutEffect('LPI CPI FONT FNTCHRSET CDEFNT FNTRSL PRTQLTY FIDELITY ALIGN FORMFEED DRAWER OUTBIN DUPLEX UOM'),
+  ...withoutEffect('PAGRTT MULTIUP REDUCE FRONTMGN BACKMGN CORNERSTPL EDGESTITCH SADLSTITCH'),
+};
+
+const UNSUPPORTED = `RPLUNPRT CHLVAL CHRID DECFMT TBLREFCHR PAGDFN FORMDF AFPCHARS PRTTXT JUSTIFY FRONTOVL BACKOVL
+  CVTLINDTA IPDSPASTHR USRRSCLIBL PAGERANGE USRDFNOPT USRDFNDTA USRDFNOBJ IGCEXNCHR IGCCHRRTT IGCCPI IGCSOSI IGCCDEFNT
+  TOSTMF WSCST`;
+
+function givenSettings({
+  PAGESIZE,
+  OVRFLW,
+  MAXRCDS,
+  USRDTA,
+  LVLCHK,
+}: ValuesOf<typeof PRINTING>): Partial<PrintSettings> {
+  return defined({
+    pageLength: PAGESIZE?.length,
+    pageWidth: PAGESIZE?.width,
+    overflowLine: OVRFLW,
+    maximumRecords: MAXRCDS,
+    userData: USRDTA === '*SOURCE' ? undefined : USRDTA,
+    levelCheck: LVLCHK && LVLCHK === '*YES',
+  });
+}
+
+const crtprtf = defineCommand({
+  name: 'CRTPRTF',
+  summary: 'Creates a printer file, from DDS or program-described.',
+  positional: 'FILE SRCFILE SRCMBR OPTION',
+  parameters: {
+    ...FROM_DDS,
+    ...PRINTING,
+    SRCFILE: withDefault(orSingle(qualifiedName(), '*NONE'), '*NONE'),
+    REPLACE: yesNo(true),
+    AUT: optional(choice('*LIBCRTAUT')),
+  },
+  unsupported: UNSUPPORTED,
+  run(job, values) {
+    const { objects } = job.estate;
+    const target = resolvedTarget(job, values.FILE);
+    const settings = givenSettings(values);
+    const { overflowLine, pageLength } = { ...DEFAULT_PRINT_SETTINGS, ...settings };
+    if (overflowLine > pageLength) throw new CommandError('SFX4162', overflowLine, pageLength);
+    const bare: PrinterFileDescription = { kind: 'printer', formats: [] };
+    const made =
+      values.SRCFILE === '*NONE'
+        ? { description: bare, text: values.TEXT ?? '' }
+        : compileFile(job, 'printer', values.SRCFILE, values);
+    const names = [target.name, target.library];
+    try {
+      const old = objects.find(target.name, '*FILE', target.library, job);
+      if (old && !(values.REPLACE && old.attribute === 'PRTF')) throw new Fault('CPF5813', ...names);
+      if (old) objects.delete(old);
+      createPrinterFile(job.estate, target, { ...made.description, settings }, made.text, job);
+    } catch (thrown) {
+      throw diagnosed(job, thrown, 'CPF7302', names);
+    }
+    job.send('CPC7301', 'COMP', names);
+  },
+});
+
+const ovrprtf = defineCommand({
+  name: 'OVRPRTF',
+  summary: 'Redirects a printer file, or changes its page size and spooled-file names, for later opens.',
+  positional: 'FILE TOFILE DEV',
+  parameters: {
+    FILE: name(),
+    TOFILE: withDefault(orSingle(qualifiedName(), '*FILE'), '*FILE'),
+    ...PRINTING,
+    SPLFNAME: optional(name('*FILE')),
+    SECURE: yesNo(false),
+    OVRSCOPE: withDefault(choice('*ACTGRPDFN', '*CALLLVL', '*JOB'), '*ACTGRPDFN'),
+  },
+  unsupported: `${UNSUPPORTED} OPNSCOPE`,
+  run(job, values) {
+    const { FILE, TOFILE, SPLFNAME, SECURE, OVRSCOPE } = values;
+    const attributes = {
+      ...givenSettings(values),
+      ...(SPLFNAME && { spoolName: SPLFNAME === '*FILE' ? undefined : SPLFNAME }),
+    };
+    const toFile = TOFILE === '*FILE' ? undefined : TOFILE;
+    job.overrides.add(
+      FILE,
+      { kind: 'printer', toFile, secure: SECURE, attributes },
+      OVRSCOPE === '*JOB' ? '*JOB' : job.frame,
+    );
+  },
+});
+
+export const PRINTER_COMMANDS: CommandDefinition[] = [crtprtf, ovrprtf];

@@ -1,0 +1,149 @@
+// CRTBNDRPG, CRTCLPGM and CRTBNDCL.
+
+import type { CompileOptions } from '../../compilers/compiler.ts';
+import type { CommandDefinition, Parameter } from '../../system/commands/definition.ts';
+import { diagnosed } from '../../system/database-files.ts';
+import type { Job } from '../../system/job.ts';
+import { Fault } from '../../values/fault.ts';
+import { defineCommand, type ValuesOf } from '../command.ts';
+import { choice, integer, list, map, name, optional, qualifiedName, text, withDefault, yesNo } from '../parameters.ts';
+import { estateEnvironment } from './environment.ts';
+import { compileProgram, installProgram } from './programs.ts';
+import { memberText, reportCompilation, requireSource, resolvedTarget, sourceFile, withoutEffect } from './shared.ts';
+
+const COMMON = {
+  PGM: qualifiedName('*CURLIB'),
+  SRCFILE: sourceFile('QCLSRC'),
+  SRCMBR: withDefault(name('*PGM'), '*PGM'),
+  TEXT: memberText(),
+  OUTPUT: withDefault(choice('*PRINT', '*NONE'), '*PRINT'),
+  REPLACE: yesNo(true),
+  USRPRF: optional(choice('*USER')),
+  AUT: optional(choice('*LIBCRTAUT')),
+  SRTSEQ: optional(choice('*HEX')),
+  ...withoutEffect('TGTRLS LANGID'),
+};
+
+const LISTING_OPTIONS = ['*GEN', '*NOGEN', '*XREF', '*NOXREF', '*SECLVL', '*NOSECLVL', '*NOEVENTF'];
+
+interface Language {
+  type: string;
+  /** The completion and the escape message. */
+  created: string;
+  failed: string;
+}
+
+function createProgram(job: Job, language: Language, values: ValuesOf<typeof COMMON>, options: CompileOptions): void {
+  const { estate } = job;
+  const target = resolvedTarget(job, values.PGM);
+  const names = [target.name, target.library];
+  try {
+    estate.objects.requireLibrary(target.library, job);
+    if (!values.REPLACE && estate.objects.find(target.name, '*PGM', target.library, job)) {
+      throw new Fault('CPF2112', ...names, 'PGM');
+    }
+    const source = requireSource(job, values.SRCFILE, values.SRCMBR === '*PGM' ? target.name : values.SRCMBR);
+    const environment = estateEnvironment(estate, job, language.type === 'RPGLE' ? 'QRPGLESRC' : values.SRCFILE.name);
+    const { definition, diagnostics, generated } = compileProgram(
+      estate,
+      { type: language.type, source, options },
+      environment,
+    );
+    const members = [source, ...definition.includes.map(([, member]) => member)];
+    reportCompilation(job, target.name, members, diagnostics, values.OUTPUT === '*PRINT');
+    if (!generated) throw job.escape(language.failed, names);
+    if (options.OPTION?.includes('*NOGEN')) return;
+    installProgram(estate, { ...target, text: values.TEXT ?? source.description }, definition, generated, job);
+  } catch (thrown) {
+    throw diagnosed(job, thrown, language.failed, names);
+  }
+  job.send(language.created, 'COMP', names);
+}
+
+/** A parameter that goes to the compiler: up to `most` of the special values. */
+function option(most: number, ...values: string[]): Parameter<string[] | undefined> {
+  return optional(most === 1 ? map(choice(...values), (value) => [value]) : list(choice(...values), most));
+}
+
+const ACTIVATION = {
+  DFTACTGRP: option(1, '*YES', '*NO'),
+  ACTGRP: optional(map(name('*STGMDL', '*NEW', '*CALLER'), (group) => [group])),
+};
+
+const crtbndrpg = defineCommand({
+  name: 'CRTBNDRPG',
+  summary: 'Compiles an RPG IV member into a program.',
+  positional: 'PGM SRCFILE SRCMBR',
+  parameters: {
+    ...COMMON,
+    ...ACTIVATION,
+    SRCFILE: sourceFile('QRPGLESRC'),
+    GENLVL: optional(integer(10, 19)),
+    OPTION: option(
+      20,
+      ...LISTING_OPTIONS,
+      ...['SHOWCPY', 'EXPDDS', 'EXT', 'SHOWSKP', 'SRCSTMT', 'DEBUGIO', 'UNREF'].flatMap((word) => [
+        `*${word}`,
+        `*NO${word}`,
+      ]),
+    ),
+    TRUNCNBR: option(1, '*YES', '*NO'),
+    FIXNBR: option(2, '*NONE', '*ZONED', '*INPUTPACKED'),
+    ALWNULL: option(1, '*NO', '*INPUTONLY', '*USRCTL', '*YES'),
+    CVTOPT: option(4, '*NONE', '*DATETIME', '*GRAPHIC', '*VARCHAR', '*VARGRAPHIC'),
+    DEFINE: optional(list(text(50), 32)),
+    BNDDIR: optional(choice('*NONE')),
+    ...withoutEffect('DBGVIEW DBGENCKEY OPTIMIZE INDENT STGMDL ENBPFRCOL PRFDTA LICOPT'),
+  },
+  unsupported: 'SRCSTMF INCDIR PGMINFO INFOSTMF PPGENOPT PPSRCFILE PPSRCMBR PPSRCSTMF PPMINOUTLN TGTCCSID REQPREXP',
+  run(job, values) {
+    const { DFTACTGRP, ACTGRP, OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE } = values;
+    const options = { DFTACTGRP, ACTGRP, OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE };
+    createProgram(job, { type: 'RPGLE', created: 'RNS9304', failed: 'RNS9310' }, values, options);
+  },
+});
+
+const CL_COMMON = {
+  ...COMMON,
+  OPTION: option(
+    6,
+    ...LISTING_OPTIONS,
+    '*SOURCE',
+    '*NOSOURCE',
+    '*SRC',
+    '*NOSRC',
+    '*SRCDBG',
+    '*NOSRCDBG',
+    '*LSTDBG',
+    '*NOLSTDBG',
+  ),
+  LOG: option(1, '*JOB', '*YES', '*NO'),
+  ...withoutEffect('ALWRTVSRC'),
+};
+
+const crtclpgm = defineCommand({
+  name: 'CRTCLPGM',
+  summary: 'Compiles a CL member into an original-model program.',
+  positional: 'PGM SRCFILE SRCMBR OPTION GENOPT',
+  parameters: { ...CL_COMMON, ...withoutEffect('GENOPT') },
+  unsupported: 'INCFILE INCDIR SRCSTMF',
+  run(job, values) {
+    const { OPTION, LOG } = values;
+    createProgram(job, { type: 'CLP', created: 'CPC0815', failed: 'CPF0801' }, values, { OPTION, LOG });
+  },
+});
+
+const crtbndcl = defineCommand({
+  name: 'CRTBNDCL',
+  summary: 'Compiles a CL member into an ILE program.',
+  positional: 'PGM SRCFILE SRCMBR OPTION',
+  parameters: { ...CL_COMMON, ...ACTIVATION, ...withoutEffect('DBGVIEW DBGENCKEY OPTIMIZE STGMDL ENBPFRCOL') },
+  unsupported: 'INCFILE INCDIR SRCSTMF TGTCCSID',
+  run(job, values) {
+    const { OPTION, LOG, DFTACTGRP, ACTGRP } = values;
+    const language = { type: 'CLLE', created: 'CPC0815', failed: 'CPF0820' };
+    createProgram(job, language, values, { OPTION, LOG, DFTACTGRP, ACTGRP });
+  },
+});
+
+export const PROGRAM_CREATION_COMMANDS: CommandDefinition[] = [crtbndrpg, crtclpgm, crtbndcl];

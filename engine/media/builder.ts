@@ -1,0 +1,155 @@
+// Makes the objects of a tree: its files in the order in which they need each other, then its programs and rows.
+
+import { APIS } from '../commands/api-list.ts';
+import { BUILD } from '../commands/creation/messages.ts';
+import { type CompiledProgram, compileProgram, installProgram } from '../commands/creation/programs.ts';
+import { compileDds } from '../compilers/dds/compile.ts';
+import { NOT_IMPLEMENTED } from '../compilers/diagnostics.ts';
+import type { Job } from '../system/job.ts';
+import { catalogMessage } from '../system/message-catalog.ts';
+import { Refusal } from '../system/refusal.ts';
+import type { Steps } from '../system/steps.ts';
+import { Fault } from '../values/fault.ts';
+import { IncludeIndex } from './includes.ts';
+import { TREE_LIMITS } from './limits.ts';
+import { ROWS_TYPE } from './member-names.ts';
+import { loadRecords } from './records.ts';
+import { recordCount, replaceFile } from './replace-file.ts';
+import { parseRows } from './rows-file.ts';
+import { reportClashes, type TreeMember } from './tree.ts';
+import { type BuildSite, TreeEnvironment } from './tree-environment.ts';
+
+/** Puts a refusal of the engine's on the member that caused it, so that the rest of the build goes on. */
+function reportRefusal(member: TreeMember, thrown: unknown): void {
+  if (thrown instanceof Fault) member.report(BUILD.notCreated, catalogMessage(thrown.id, thrown.values).text);
+  else if (thrown instanceof Refusal) member.report(BUILD.notCreated, thrown.message);
+  else throw thrown;
+}
+
+export class Builder {
+  private readonly site: BuildSite;
+  private readonly started = new Set<TreeMember>();
+
+  constructor(
+    job: Job,
+    library: string,
+    private readonly members: TreeMember[],
+    sourceLibrary = library,
+  ) {
+    const files = new Map(members.filter(({ objectType }) => objectType === '*FILE').map((file) => [file.name, file]));
+    this.site = { job, library, sourceLibrary, files, includes: new IncludeIndex(members) };
+  }
+
+  /** Yields after each member, so that other jobs and calls get their turns. */
+  *build(): Steps {
+    const { members } = this;
+    reportClashes(members, '*FILE');
+    for (const member of members) yield* this.buildFile(member, 0);
+    yield* this.buildPrograms();
+    for (const member of members) {
+      const { kind, copybook, text } = member;
+      if (kind?.makes === 'unsupported' && !copybook && text !== undefined)
+        member.report(NOT_IMPLEMENTED, kind.language);
+    }
+    // Decided before any load, so that several files of rows can fill one empty file.
+    const rows = members.filter((member) => member.type === ROWS_TYPE && this.takesRows(member));
+    for (const member of rows) {
+      this.loadRows(member);
+      yield;
+    }
+  }
+
+  private *buildFile(member: TreeMember, depth: number): Steps {
+    const { kind, name, text } = member;
+    if (kind?.makes !== 'file' || text === undefined || member.diagnostics.failed || this.started.has(member)) return;
+    this.started.add(member);
+    const environment = new TreeEnvironment(this.site, member);
+    // A first compilation finds out which files it needs.
+    let compiled = compileDds(kind.dds, { name, text }, environment);
+    const needed = [...environment.wanted].filter((file) => !this.started.has(file));
+    if (needed.length > 0 && depth < TREE_LIMITS.referenceDepth) {
+      for (const file of needed) yield* this.buildFile(file, depth + 1);
+      compiled = compileDds(kind.dds, { name, text }, environment);
+    }
+    member.diagnostics.list.push(...compiled.diagnostics);
+    const { description } = compiled;
+    const { job, library, files } = this.site;
+    if (!description) this.explainMissing(member, environment);
+    else {
+      try {
+        const obstacle = yield* replaceFile(
+          job,
+          { library, name, description, text: member.parts.text },
+          (file) => file.library === library && files.get(file.name)?.type === 'LF',
+        );
+        if (obstacle) member.report(...obstacle);
+        else member.built = true;
+      } catch (thrown) {
+        reportRefusal(member, thrown);
+      }
+    }
+    yield;
+  }
+
+  /** Nothing is installed until all are compiled, because only then is it known which members are copybooks. */
+  private *buildPrograms(): Steps {
+    const { job, library } = this.site;
+    const compiled = new Map<TreeMember, [CompiledProgram, TreeEnvironment]>();
+    for (const member of this.members) {
+      const { kind, name, type, text } = member;
+      if (kind?.makes !== 'program' || text === undefined || member.copybook || member.diagnostics.failed) continue;
+      const environment = new TreeEnvironment(this.site, member);
+      compiled.set(member, [
+        compileProgram(job.estate, { type, source: { name, text }, options: {} }, environment),
+        environment,
+      ]);
+      for (const copied of environment.copied) copied.copybook ||= copied !== member && !copied.parts.markedProgram;
+      yield;
+    }
+    reportClashes(this.members, '*PGM');
+    for (const [member, [{ definition, diagnostics, generated }, environment]] of compiled) {
+      if (member.copybook || member.diagnostics.failed) continue;
+      member.diagnostics.list.push(...diagnostics);
+      member.includes = definition.includes.map(([, include]) => include);
+      if (generated)
+        installProgram(job.estate, { library, name: member.name, text: member.parts.text }, definition, generated, job);
+      else this.explainMissing(member, environment);
+      member.built = generated !== undefined;
+    }
+    for (const [member, [{ calls }]] of compiled) if (member.built) this.reportMissingApis(member, calls);
+  }
+
+  /** Names that start with Q are IBM's. */
+  private reportMissingApis(member: TreeMember, calls: string[]): void {
+    const { job } = this.site;
+    for (const name of calls) {
+      const known = APIS.some((api) => api.name === name) || job.estate.objects.find(name, '*PGM', '*LIBL', job);
+      const reported = member.diagnostics.list.some(({ unsupported }) => unsupported === name);
+      if (name.startsWith('Q') && !known && !reported) member.report(BUILD.missingApi, name);
+    }
+  }
+
+  private explainMissing(member: TreeMember, { wanted }: TreeEnvironment): void {
+    for (const file of wanted) if (!file.built) member.report(BUILD.notBuilt, file.name, file.path);
+  }
+
+  private takesRows(member: TreeMember): boolean {
+    const { job, library, files } = this.site;
+    const file = job.estate.objects.find(member.name, '*FILE', library);
+    if (member.text === undefined) return false;
+    if (!file || files.get(member.name)?.built === false) member.report(BUILD.rowsFileMissing, member.name);
+    else if (recordCount(job, file) > 0) member.report(BUILD.rowsKept, member.name);
+    else return true;
+    return false;
+  }
+
+  private loadRows(member: TreeMember): void {
+    const { job, library } = this.site;
+    try {
+      loadRecords(job.estate, { lib: library, file: member.name, rows: parseRows(member.text ?? '') });
+      member.built = true;
+    } catch (thrown) {
+      reportRefusal(member, thrown);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+// Finds what a /COPY names in a source tree, where folders stand in for source files only by convention.
+
+import { posix } from 'node:path';
+import type { IncludeRequest } from '../compilers/compiler.ts';
+import { parsePath } from './member-names.ts';
+import type { TreeMember } from './tree.ts';
+
+function only<Item>(items: Item[]): Item | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}
+
+/** The member's name as a path or a `LIBRARY/FILE,MEMBER` operand gives it. */
+export function includedName(request: IncludeRequest): string {
+  return parsePath(request.member).stem;
+}
+
+export class IncludeIndex {
+  private readonly byStem = new Map<string, TreeMember[]>();
+
+  constructor(members: TreeMember[]) {
+    for (const member of members) {
+      // DDS is never copied, and a file often shares its name with the copybook that describes it.
+      if (member.text === undefined || !member.kind || member.kind.sourceFile === 'QDDSSRC') continue;
+      const sameStem = this.byStem.get(member.parts.stem);
+      if (sameStem) sameStem.push(member);
+      else this.byStem.set(member.parts.stem, [member]);
+    }
+  }
+
+  /** Tries the rules from the most exact to the least. A rule that fits several members decides nothing. */
+  find(request: IncludeRequest, from: TreeMember): TreeMember | undefined {
+    const named = this.byStem.get(includedName(request)) ?? [];
+    const others = named.filter((member) => member !== from);
+    const written = posix.normalize(request.written.replace(/^['"]|['"]$/g, '').toUpperCase());
+    const folder = posix.dirname(from.path);
+    const beside = posix.join(folder.toUpperCase(), written);
+    const pathOf = (member: TreeMember): string => member.path.toUpperCase();
+    const inFile = others.filter(({ parts }) => parts.folder === (request.file ?? 'QRPGLESRC'));
+    const rules: TreeMember[][] = [
+      named.filter((member) => pathOf(member) === beside),
+      named.filter((member) => pathOf(member) === written),
+      others.filter((member) => pathOf(member).endsWith(`/${written}`)),
+      inFile,
+      inFile.filter(({ path }) => posix.dirname(posix.dirname(path)) === posix.dirname(folder)),
+      others,
+      others.filter(({ objectType }) => objectType === undefined),
+      others.filter(({ path }) => posix.dirname(path) === folder),
+      others.length === 0 ? named : [],
+    ];
+    return rules.map(only).find(Boolean);
+  }
+}

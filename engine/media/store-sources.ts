@@ -1,0 +1,65 @@
+// Keeps the members of a tree in source files, so that they can be read and compiled again.
+
+import { MEMBER_TYPES } from '../commands/creation/member-types.ts';
+import { BUILD } from '../commands/creation/messages.ts';
+import type { Estate } from '../system/estate.ts';
+import { catalogMessage } from '../system/message-catalog.ts';
+import { isObjectName } from '../system/names.ts';
+import { findSourceFile, readSource, writeSource } from '../system/source-members.ts';
+import { Fault } from '../values/fault.ts';
+import type { TreeMember } from './tree.ts';
+
+/** Folders that stand for source files: QRPGLESRC, QPROTOSRC, PAYSRC. */
+const SOURCE_FILE_FOLDER = /^Q.{3,}|.SRC$/;
+const COPYBOOK_FILE = 'QCPYSRC';
+
+/** Whether a member of one type is a new version of a member of the other, as CLLE is of CLP. */
+function isSameSort(left: string, right: string): boolean {
+  const [one, other] = [MEMBER_TYPES[left], MEMBER_TYPES[right]];
+  return !one || (one.sourceFile === other?.sourceFile && (one.makes === 'nothing') === (other.makes === 'nothing'));
+}
+
+export class SourceKeeper {
+  /** FILE/MEMBER of each that this build has written. */
+  private readonly written = new Set<string>();
+
+  constructor(
+    private readonly estate: Estate,
+    private readonly library: string,
+  ) {}
+
+  /** Uses the member's folder, or else the usual file for its type, but never replaces an unrelated member. */
+  keep(member: TreeMember): void {
+    const { name, type, text, kind, parts } = member;
+    if (!kind || text === undefined) return;
+    const files = [...(SOURCE_FILE_FOLDER.test(parts.folder) ? [parts.folder] : []), kind.sourceFile];
+    if (!member.objectType) files.push(COPYBOOK_FILE);
+    const file = files.find(
+      (candidate) => isObjectName(candidate) && isObjectName(name) && this.isFree(candidate, member),
+    );
+    if (!file) {
+      member.report(BUILD.notStored, `the name ${name} is not valid, or is taken in ${files.join(' and ')}.`);
+      return;
+    }
+    try {
+      writeSource(
+        this.estate,
+        { library: this.library, name: file },
+        { name, type, text, description: parts.text || undefined },
+      );
+      this.written.add(`${file}/${name}`);
+      member.sourceFile = file;
+    } catch (thrown) {
+      if (!(thrown instanceof Fault)) throw thrown;
+      member.report(BUILD.notStored, catalogMessage(thrown.id, thrown.values).text);
+    }
+  }
+
+  private isFree(name: string, member: TreeMember): boolean {
+    const { estate, library } = this;
+    if (this.written.has(`${name}/${member.name}`)) return false;
+    if (!estate.objects.find(name, '*FILE', library)) return true;
+    const old = readSource(estate, { library, name }, member.name);
+    return old ? isSameSort(old.type, member.type) : findSourceFile(estate, { library, name }) !== undefined;
+  }
+}

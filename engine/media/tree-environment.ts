@@ -1,0 +1,76 @@
+// What a compiler sees during a build: the tree first, and then the estate.
+
+import { estateEnvironment } from '../commands/creation/environment.ts';
+import { BUILD } from '../commands/creation/messages.ts';
+import type { CompileEnvironment, IncludeRequest, SourceMember } from '../compilers/compiler.ts';
+import type { Job } from '../system/job.ts';
+import { type IncludeIndex, includedName } from './includes.ts';
+import type { TreeMember } from './tree.ts';
+
+export interface BuildSite {
+  job: Job;
+  /** Where the objects go. */
+  library: string;
+  /** Where the members are kept. */
+  sourceLibrary: string;
+  includes: IncludeIndex;
+  /** The tree's members that stand for files, by name. */
+  files: Map<string, TreeMember>;
+}
+
+export class TreeEnvironment implements CompileEnvironment {
+  /** The tree's members that it copied. */
+  readonly copied = new Set<TreeMember>();
+  /** The tree's files that it asked about. */
+  readonly wanted = new Set<TreeMember>();
+  readonly describeCommand: CompileEnvironment['describeCommand'];
+  private readonly estate: CompileEnvironment;
+
+  constructor(
+    private readonly site: BuildSite,
+    private readonly member: TreeMember,
+  ) {
+    this.estate = estateEnvironment(site.job.estate, site.job, member.kind?.sourceFile ?? 'QRPGLESRC');
+    this.describeCommand = this.estate.describeCommand;
+  }
+
+  include(request: IncludeRequest): SourceMember | undefined {
+    if (this.isElsewhere(request.library)) return this.estate.include(request);
+    const found = this.site.includes.find(request, this.member);
+    if (found?.text === undefined) return this.estate.include(request) ?? this.keptMember(request);
+    this.copied.add(found);
+    return { name: found.name, text: found.text };
+  }
+
+  /** Source often names the library that it came from, so a library that does not exist stands for the build's own. */
+  describeFile(name: string, written?: string): ReturnType<CompileEnvironment['describeFile']> {
+    const { files, library } = this.site;
+    if (this.isElsewhere(written)) return this.estate.describeFile(name, written);
+    const own = files.get(name);
+    if (own && own !== this.member) {
+      this.wanted.add(own);
+      // An older file of that name must not stand in for one that failed.
+      if (!own.built) return undefined;
+    }
+    const special = written === undefined || written.startsWith('*');
+    const found = this.estate.describeFile(name, special && !own ? written : library);
+    if (found && !special && written !== library) this.member.report(BUILD.otherLibrary, written, name, library);
+    return found;
+  }
+
+  private isElsewhere(library: string | undefined): boolean {
+    return library !== undefined && library !== this.site.library && this.site.job.estate.objects.hasLibrary(library);
+  }
+
+  /** A member that an earlier upload left in the library, if only one has the name. */
+  private keptMember(request: IncludeRequest): SourceMember | undefined {
+    const { job, sourceLibrary: library } = this.site;
+    const member = includedName(request);
+    const found = job.estate.objects
+      .list(library)
+      .filter(({ type, name }) => type === '*FILE' && name !== 'QDDSSRC')
+      .flatMap(({ name }) => this.estate.include({ ...request, library, file: name, member }) ?? [])
+      .filter(({ text }) => text !== this.member.text);
+    return found.length === 1 ? found[0] : undefined;
+  }
+}

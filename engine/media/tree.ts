@@ -1,0 +1,140 @@
+// A source tree as a list of members: each file decoded, typed and named.
+
+import { posix } from 'node:path';
+import { cleanSource } from '../commands/creation/environment.ts';
+import { MEMBER_TYPES, type MemberType } from '../commands/creation/member-types.ts';
+import { BUILD } from '../commands/creation/messages.ts';
+import type { SourceMember } from '../compilers/compiler.ts';
+import { ddsMemberType } from '../compilers/dds/compile.ts';
+import { type DiagnosticDescription, Diagnostics } from '../compilers/diagnostics.ts';
+import { Refusal } from '../system/refusal.ts';
+import { TREE_LIMITS, tooLarge } from './limits.ts';
+import { ANY_DDS, assignNames, isReadByBuild, type PathParts, parsePath, ROWS_TYPE } from './member-names.ts';
+
+export interface TreeFile {
+  /** From the root of the tree. */
+  path: string;
+  content: string | Uint8Array;
+  /** Set for a symbolic link that was not followed. */
+  linkProblem?: string;
+}
+
+/** Folders whose RPG members are there to be copied. */
+const COPYBOOK_FOLDER = /CPY|COPY|PROTO|INCLUDE|^Q.*REF$/;
+
+export class TreeMember {
+  readonly diagnostics = new Diagnostics();
+  readonly parts: PathParts;
+  name: string;
+  type: string;
+  /** Lines end in `\n`. Undefined for a file that is not source or could not be read. */
+  text: string | undefined = undefined;
+  /** The source file that keeps it. */
+  sourceFile: string | undefined = undefined;
+  /** What it copied when it was compiled. */
+  includes: SourceMember[] = [];
+  /** Set if another member would make the same object. */
+  clashes = false;
+  /** Set once the member has made its object. */
+  built = false;
+  /** Set for a member that is there to be copied, whatever its type. */
+  copybook: boolean;
+
+  constructor(readonly path: string) {
+    this.parts = parsePath(path);
+    this.name = this.parts.stem;
+    this.type = this.parts.type;
+    this.copybook = this.type.includes('RPG') && COPYBOOK_FOLDER.test(this.parts.folder) && !this.parts.markedProgram;
+  }
+
+  get kind(): MemberType | undefined {
+    return MEMBER_TYPES[this.type];
+  }
+
+  /** The type of the object that the member stands for, if any. */
+  get objectType(): string | undefined {
+    const { kind } = this;
+    if (this.copybook || !kind || kind.makes === 'nothing') return undefined;
+    return kind.makes === 'unsupported' ? kind.objectType : kind.makes === 'file' ? '*FILE' : '*PGM';
+  }
+
+  report(description: DiagnosticDescription, ...values: (string | number)[]): void {
+    this.diagnostics.report(description, { member: this.name, line: 0 }, ...values);
+  }
+}
+
+function strictDecoder(encoding: string): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch {
+    throw new Refusal(400, 'bad_encoding', `"${encoding}" is not an encoding. Try utf-8, windows-1252 or utf-16le.`);
+  }
+}
+
+function decode(member: TreeMember, content: TreeFile['content'], decoder: InstanceType<typeof TextDecoder>): void {
+  if (member.type !== ROWS_TYPE && content.length > TREE_LIMITS.sourceBytes) {
+    member.report(BUILD.unreadable, `A source file may have at most ${TREE_LIMITS.sourceBytes} bytes.`);
+    return;
+  }
+  try {
+    member.text = cleanSource(typeof content === 'string' ? content : decoder.decode(content));
+  } catch {
+    member.report(
+      BUILD.unreadable,
+      `The file is not ${decoder.encoding} text. Name its encoding, or save it as UTF-8.`,
+    );
+  }
+}
+
+function checkedPath(written: string): string {
+  const path = posix.normalize(written.replaceAll('\\', '/')).replace(/^\/+/, '');
+  if (written.length > TREE_LIMITS.pathLength) throw tooLarge(TREE_LIMITS.pathLength, 'characters in a path');
+  if (/^(\.?$|\.\.(\/|$))|\/$/.test(path)) {
+    throw new Refusal(400, 'bad_path', `"${written}" is not the path of a file inside the tree.`);
+  }
+  return path;
+}
+
+function nameMembers(members: TreeMember[]): void {
+  const names = assignNames(members.map((member) => ({ stem: member.name, space: member.objectType ?? '' })));
+  for (const [index, member] of members.entries()) {
+    const name = names[index];
+    if (name !== undefined && name !== member.name) member.report(BUILD.renamed, member.name, name);
+    if (name === undefined && member.objectType) member.report(BUILD.noName);
+    member.name = name ?? member.name;
+  }
+}
+
+/** In the order of their paths. */
+export function readTree(files: TreeFile[], encoding = 'utf-8'): TreeMember[] {
+  if (files.length > TREE_LIMITS.files) throw tooLarge(TREE_LIMITS.files, 'files');
+  const decoder = strictDecoder(encoding);
+  const byPath = new Map<string, TreeMember>();
+  for (const { path, content, linkProblem } of files) {
+    const member = new TreeMember(checkedPath(path));
+    if (byPath.has(member.path)) throw new Refusal(400, 'bad_path', `"${path}" is given more than once.`);
+    byPath.set(member.path, member);
+    if (linkProblem) member.report(BUILD.link, linkProblem);
+    else if (isReadByBuild(member.path)) decode(member, content, decoder);
+    if (member.type === ANY_DDS) member.type = ddsMemberType({ name: member.name, text: member.text ?? '' });
+  }
+  const members = [...byPath.values()].sort((left, right) => (left.path < right.path ? -1 : 1));
+  nameMembers(members.filter(({ kind, text }) => kind && text !== undefined));
+  return members;
+}
+
+/** Fails every member that would make the same object as another, so that none wins by its place in the tree. */
+export function reportClashes(members: TreeMember[], objectType: string): void {
+  const firsts = new Map<string, TreeMember>();
+  for (const member of members) {
+    if (member.objectType !== objectType || member.text === undefined) continue;
+    const first = firsts.get(member.name);
+    if (!first) firsts.set(member.name, member);
+    else {
+      if (!first.clashes) first.report(BUILD.nameClash, member.path, member.name);
+      member.report(BUILD.nameClash, first.path, member.name);
+      first.clashes = true;
+      member.clashes = true;
+    }
+  }
+}

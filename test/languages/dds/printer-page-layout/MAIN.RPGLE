@@ -1,0 +1,20 @@
+**FREE
+dcl-f REPORT printer;
+write HEAD;
+NAME = 'Ann';
+AMOUNT = -1234.5;
+RAW = -42;
+write LINE;
+AMOUNT = 0.07;
+RAW = 7;
+*in01 = *on;
+write LINE;
+*in02 = *on;
+write LINE;
+*in01 = *off;
+*in03 = *on;
+*in04 = *on;
+DAY = 0203;
+write LINE;
+write HEAD;
+*inlr = *on;
