@@ -7,6 +7,8 @@ import { compareBytes, copyBytes, type Span } from './rows.ts';
 export class AccessPath {
   /** While the index is being built, it takes no notice of records past this one. */
   builtTo = Number.POSITIVE_INFINITY;
+  /** Whether key order is still arrival order, as after a load or a reorganisation. A scan then needs no keys. */
+  followsArrival = true;
   /** How many cursors and commands are reading through it. */
   users = 0;
   private readonly removed: Buffer;
@@ -49,9 +51,9 @@ export class AccessPath {
     return leaf ? this.keys.rrnOf(leaf.entries, (this.found?.place ?? 0) * this.keys.entryLength) : 0;
   }
 
-  /** Makes the change last prepared. */
-  apply(): void {
+  /** Makes the change last prepared. `newest` tells that no record in the path has a higher number. */
+  apply(newest: boolean): void {
     if (this.removing) this.index?.remove(this.removed);
-    if (this.adding) this.index?.insert(this.added);
+    if (this.adding && !(this.index?.insert(this.added) && newest)) this.followsArrival = false;
   }
 }

@@ -23,7 +23,8 @@ const TABLES = `
   CREATE TABLE IF NOT EXISTS access_paths (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     record_set INTEGER NOT NULL,
-    definition TEXT NOT NULL
+    definition TEXT NOT NULL,
+    follows_arrival INTEGER NOT NULL DEFAULT 1
   );
   CREATE INDEX IF NOT EXISTS access_paths_by_set ON access_paths (record_set)`;
 
@@ -42,6 +43,7 @@ export class RecordCatalog {
   private readonly opened = new Map<number, RecordSet>();
   private readonly unsaved = new Set<RecordSet>();
   private readonly saveCounts: Statement;
+  private readonly savePath: Statement;
 
   constructor(
     private readonly db: Database,
@@ -49,6 +51,7 @@ export class RecordCatalog {
   ) {
     db.exec(TABLES);
     createOrdinals(db);
+    this.savePath = db.prepare('UPDATE access_paths SET follows_arrival = ? WHERE id = ?');
     this.saveCounts = db.prepare('UPDATE record_sets SET highest = ?, live = ?, changes = ? WHERE id = ?');
   }
 
@@ -72,12 +75,13 @@ export class RecordCatalog {
     const blocks = new RecordBlocks(this.cache, table, rowLength(layout), row.highest);
     const counts = { live: row.live, changes: row.changes };
     records = new RecordSet(id, row.file, layout, blocks, counts, (changed) => this.unsaved.add(changed));
-    const paths = this.db.prepare<[number], { id: number; definition: string }>(
-      'SELECT id, definition FROM access_paths WHERE record_set = ? ORDER BY id',
+    const paths = this.db.prepare<[number], { id: number; definition: string; follows_arrival: number }>(
+      'SELECT * FROM access_paths WHERE record_set = ? ORDER BY id',
     );
     for (const path of paths.all(id)) {
       const definition: PathDefinition = JSON.parse(path.definition);
-      this.attachPath(records, path.id, definition, new PathKeys(layout, definition));
+      const attached = this.attachPath(records, path.id, definition, new PathKeys(layout, definition));
+      attached.followsArrival = path.follows_arrival === 1;
     }
     this.opened.set(id, records);
     return records;
@@ -117,10 +121,11 @@ export class RecordCatalog {
       for (let rrn = blocks.following(1), done = 1; rrn > 0; rrn = blocks.following(rrn + 1), done++) {
         path.builtTo = rrn;
         if (!path.prepare(rrn, undefined, blocks.row(rrn))) return undefined;
-        path.apply();
+        path.apply(true);
         if (done % RECORDS_PER_STEP === 0) yield;
       }
       path.builtTo = Number.POSITIVE_INFINITY;
+      this.unsaved.add(records);
       return path;
     } finally {
       records.users--;
@@ -154,6 +159,7 @@ export class RecordCatalog {
   save(): void {
     for (const records of this.unsaved) {
       this.saveCounts.run(records.blocks.highest, records.counts.live, records.counts.changes, records.id);
+      for (const path of records.paths) this.savePath.run(Number(path.followsArrival), path.id);
       records.unsaved = false;
     }
     this.unsaved.clear();

@@ -47,10 +47,13 @@ export class KeyIndex implements LeafOwner {
     return leaf.low === this.bottom ? undefined : this.loadedAt(this.slotOf(leaf.low) - 1, leaf.low);
   }
 
-  insert(entry: Buffer): void {
+  /** Tells whether the entry is now the last. */
+  insert(entry: Buffer): boolean {
     let leaf = this.leafOf(entry);
     if (leaf.count === this.leafEntries) leaf = this.split(leaf, entry);
-    this.changing(leaf).insert(leaf.search(entry), entry);
+    const place = leaf.search(entry);
+    this.changing(leaf).insert(place, entry);
+    return leaf.high === this.top && place === leaf.count - 1;
   }
 
   /** The entry must be there. */

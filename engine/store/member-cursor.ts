@@ -50,7 +50,7 @@ export class MemberCursor implements RecordCursor {
     const { blocks, layout } = records;
     const argument = new Span(areas.key.bytes, areas.key.offset);
     this.order =
-      keyed && path.index ? new KeyOrder(blocks, path.keys, path.index, argument) : new ArrivalOrder(blocks, path);
+      keyed && path.index ? new KeyOrder(blocks, path, path.index, argument) : new ArrivalOrder(blocks, path);
     this.transfer = transferFor(layout, path.definition.record, areas);
     this.lock = new Lock(owner);
     this.onClose = onClose;

@@ -37,9 +37,9 @@ export class MemberView {
 
   /** The same in key order, after `skipped` records. With no keys, that is arrival order. */
   *ordered(skipped = 0): Generator<number> {
-    const { keys, index } = this.path;
+    const { index } = this.path;
     if (!index) return yield* this.arriving();
-    const order = new KeyOrder(this.records.blocks, keys, index, this.mapped);
+    const order = new KeyOrder(this.records.blocks, this.path, index, this.mapped);
     for (let rrn = order.nth(skipped); rrn > 0; rrn = order.next(false)) {
       order.accept();
       yield rrn;

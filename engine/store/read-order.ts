@@ -6,7 +6,7 @@ import { IndexPlace, type KeyIndex } from './key-index.ts';
 import type { Leaf } from './key-leaf.ts';
 import type { PathKeys } from './path-keys.ts';
 import type { RecordBlocks } from './record-blocks.ts';
-import { copyBytes, type Span } from './rows.ts';
+import { compareBytes, copyBytes, type Span } from './rows.ts';
 
 /** A search gives the candidate's record number, or 0 if there is none. */
 export interface ReadOrder {
@@ -101,42 +101,55 @@ export class ArrivalOrder implements ReadOrder {
 export class KeyOrder implements ReadOrder {
   private readonly candidate: IndexPlace;
   /** The current record's entry. Its leaf and place save a search for as long as the index keeps `version`. */
-  private readonly current: Buffer;
+  private current: Buffer;
+  private currentRrn = 0;
   private leaf: Leaf | undefined = undefined;
   private place = 0;
   private version = -1;
+  private candidateRrn = 0;
+  /** Whether the candidate was found without the index. Its entry is then in `ahead`. */
+  private scanned = false;
+  private ahead: Buffer;
+  private readonly keys: PathKeys;
   private readonly probe: Buffer;
   private probeLength = 0;
 
   constructor(
     private readonly blocks: RecordBlocks,
-    private readonly keys: PathKeys,
+    private readonly path: AccessPath,
     private readonly index: KeyIndex,
     private readonly argument: Span,
   ) {
+    const { keys } = path;
+    this.keys = keys;
     this.candidate = new IndexPlace(index);
+    this.ahead = Buffer.alloc(keys.entryLength);
     this.current = Buffer.alloc(keys.entryLength);
     this.probe = Buffer.alloc(keys.entryLength);
   }
 
   first(): number {
     this.candidate.seek(this.index.bottom);
-    return this.candidateRrn();
+    return this.located();
   }
 
   /** The record with `skipped` others before it. */
   nth(skipped: number): number {
     this.candidate.forwardFrom(this.index.leafOf(this.index.bottom), skipped);
-    return this.candidateRrn();
+    return this.located();
   }
 
   last(): number {
     this.candidate.seekBefore(this.index.top);
-    return this.candidateRrn();
+    return this.located();
   }
 
   next(inclusive: boolean): number {
     const { candidate, current, leaf } = this;
+    const needsLeaf = !leaf || this.place + 1 >= leaf.count;
+    const mayScan = needsLeaf && !inclusive && this.path.followsArrival && this.version === this.index.version;
+    if (mayScan && this.scan()) return this.candidateRrn;
+    // The version is read again, since a scan that found nothing may have evicted the leaf.
     if (leaf && this.version === this.index.version)
       candidate.forwardFrom(leaf, inclusive ? this.place : this.place + 1);
     else {
@@ -145,20 +158,20 @@ export class KeyOrder implements ReadOrder {
         candidate.forwardFrom(candidate.leaf, candidate.place + 1);
       }
     }
-    return this.candidateRrn();
+    return this.located();
   }
 
   previous(): number {
     if (this.leaf && this.version === this.index.version) this.candidate.backwardFrom(this.leaf, this.place - 1);
     else this.candidate.seekBefore(this.current);
-    return this.candidateRrn();
+    return this.located();
   }
 
   exactly(rrn: number): number {
     const row = this.blocks.row(rrn);
     if (!row || !this.keys.encode(this.probe, row, rrn)) return 0;
     this.candidate.seek(this.probe);
-    return rrn;
+    return this.located();
   }
 
   from(rrn: number): number {
@@ -168,7 +181,7 @@ export class KeyOrder implements ReadOrder {
   search(keyCount: number, after: boolean): number {
     this.probeLength = this.keys.encodeArgument(this.probe, this.argument, keyCount, after ? 0xff : 0);
     this.candidate.seek(this.probe);
-    return this.candidateRrn();
+    return this.located();
   }
 
   found(): boolean {
@@ -176,21 +189,41 @@ export class KeyOrder implements ReadOrder {
   }
 
   matches(keyCount: number): boolean {
-    if (keyCount === 0) return this.candidate.startsWith(this.current, this.keys.keyLength);
-    return this.candidate.startsWith(this.probe, this.keys.encodeArgument(this.probe, this.argument, keyCount, 0));
+    const { keys, probe } = this;
+    const wanted = keyCount === 0 ? this.current : probe;
+    const length = keyCount === 0 ? keys.keyLength : keys.encodeArgument(probe, this.argument, keyCount, 0);
+    return this.scanned
+      ? compareBytes(this.ahead, 0, wanted, 0, length) === 0
+      : this.candidate.startsWith(wanted, length);
   }
 
   accept(): void {
+    const { current } = this;
     const { leaf, place } = this.candidate;
-    const { entryLength } = this.keys;
-    if (leaf) copyBytes(this.current, 0, leaf.entries, place * entryLength, entryLength);
-    this.leaf = leaf;
-    this.place = place;
+    this.currentRrn = this.candidateRrn;
     this.version = this.index.version;
+    this.leaf = this.scanned ? undefined : leaf;
+    this.place = place;
+    if (this.scanned) {
+      this.current = this.ahead;
+      this.ahead = current;
+    } else if (leaf) copyBytes(current, 0, leaf.entries, place * current.length, current.length);
   }
 
-  private candidateRrn(): number {
+  /** Takes the record with the next number as the candidate, if it is there and selected. */
+  private scan(): boolean {
+    const rrn = this.currentRrn + 1;
+    const row = this.blocks.row(rrn);
+    this.scanned = row !== undefined && this.keys.encode(this.ahead, row, rrn);
+    this.candidateRrn = rrn;
+    return this.scanned;
+  }
+
+  /** Takes the place that a search of the index reached as the candidate. */
+  private located(): number {
     const { leaf, place } = this.candidate;
-    return leaf ? this.keys.rrnOf(leaf.entries, place * this.keys.entryLength) : 0;
+    this.scanned = false;
+    this.candidateRrn = leaf ? this.keys.rrnOf(leaf.entries, place * this.keys.entryLength) : 0;
+    return this.candidateRrn;
   }
 }

@@ -84,7 +84,10 @@ export class RecordSet {
     this.release();
     this.blocks.table.clear();
     this.blocks.highest = 0;
-    for (const { index } of this.paths) index?.table.clear();
+    for (const path of this.paths) {
+      path.index?.table.clear();
+      path.followsArrival = true;
+    }
     this.counts.live = 0;
     this.counted();
   }
@@ -108,7 +111,7 @@ export class RecordSet {
     }
     for (let index = 0; index < observers.length; index++) observers[index].changing(rrn, before, after);
     this.blocks.put(rrn, after);
-    for (let index = 0; index < paths.length; index++) paths[index].apply();
+    for (let index = 0; index < paths.length; index++) paths[index].apply(rrn === this.blocks.highest);
     this.counts.live += (after ? 1 : 0) - (before ? 1 : 0);
     this.counted();
     return true;

@@ -9,6 +9,9 @@ import { WriteAheadLog } from './write-ahead-log.ts';
 /** Blocks are read and written about twice as fast as with SQLite's usual 4 KiB. */
 const PAGE_SIZE = 16 * 1024;
 
+/** Records have a cache of their own, and a scan is quicker when SQLite keeps reusing the same few pages. */
+const SQLITE_CACHE_KIB = 4096;
+
 /** About three milliseconds. It is counted and not timed, so that runs repeat exactly. */
 const WRITE_BEHIND_EFFORT = 16_000;
 
@@ -29,6 +32,7 @@ export class Store {
       throw error;
     }
     this.db.pragma(`page_size = ${PAGE_SIZE}`);
+    this.db.pragma(`cache_size = -${SQLITE_CACHE_KIB}`);
     this.log = new WriteAheadLog(this.db);
     this.db.exec('BEGIN');
     stampFormat(this.db);

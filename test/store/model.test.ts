@@ -114,7 +114,7 @@ class ModelCursor {
 const folder = mkdtempSync(join(tmpdir(), 'stillframe-store-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-function simulate(seed: number, cacheBytes: number, steps: number) {
+function simulate(seed: number, cacheBytes: number, steps: number, orderedSteps: number) {
   const draws = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: steps * 9 });
   const random = (below: number) => (draws.pop() ?? 0) % below;
   const file = join(folder, `${seed}-${cacheBytes}.db`);
@@ -154,7 +154,11 @@ function simulate(seed: number, cacheBytes: number, steps: number) {
       () => [cursor.readPreviousEqual(count, lock), model.step(false, lock, key)],
       () => [cursor.readByKey(count, lock), model.chain(hasKey, lock)],
     ];
-    const write = () => [cursor.fill(row).write(), model.store(rows.length + 1, row)];
+    // At first the ids may arrive in order and stay, which lets a scan go without the index.
+    const isOrdered = step < orderedSteps;
+    const added: Row = isOrdered ? [(step >> 2) - 200, row[1], row[2]] : row;
+    if (isOrdered && model.locked) row[0] = rows[model.locked - 1][0];
+    const write = () => [cursor.fill(added).write(), model.store(rows.length + 1, added)];
     const update = () => [
       cursor.fill(row).update(),
       model.locked ? model.store(model.locked, row) : Outcome.notPositioned,
@@ -169,11 +173,12 @@ function simulate(seed: number, cacheBytes: number, steps: number) {
       () => [cursor.delete(), deleted(model.locked ? Outcome.done : Outcome.notPositioned)],
       () => [cursor.positionAtStart(), model.stop('start', Outcome.done)],
       () => [cursor.positionAtEnd(), model.stop('end', Outcome.done)],
-      () => [
-        cursor.fill(row).writeAt(rrn),
-        rrn > rows.length ? Outcome.missing : rows[rrn - 1] ? Outcome.duplicate : model.store(rrn, row),
-      ],
     ];
+    const writeAt = () => [
+      cursor.fill(row).writeAt(rrn),
+      rrn > rows.length ? Outcome.missing : rows[rrn - 1] ? Outcome.duplicate : model.store(rrn, row),
+    ];
+    if (!isOrdered) others.push(writeAt);
     const keyedOthers = [
       () => [cursor.positionAt(count), model.limit(key, false)],
       () => [cursor.positionAfter(count), model.limit(key, true)],
@@ -196,6 +201,7 @@ function simulate(seed: number, cacheBytes: number, steps: number) {
       store = new Store(file, cacheBytes);
       records = store.records.get(records.id);
       cursors = open();
+      expect(records.paths[0].followsArrival).toBe(isOrdered);
       expect(records.counts.live).toBe(rows.filter(Boolean).length);
       for (const [index, each] of cursors.entries()) {
         const order = [];
@@ -212,5 +218,6 @@ function simulate(seed: number, cacheBytes: number, steps: number) {
 }
 
 test.each([1, 3000, 12_000, 1_000_000])('cursors agree with the model in a cache of %i bytes', (cacheBytes) => {
-  for (const seed of [1, 2]) simulate(seed + cacheBytes, cacheBytes, 3600);
+  simulate(cacheBytes + 1, cacheBytes, 3600, 0);
+  simulate(cacheBytes + 2, cacheBytes, 3600, 1600);
 });
