@@ -41,6 +41,8 @@ export class AccessPath {
     this.adding = after !== undefined && keys.encode(added, after, rrn);
     if (!found || !this.adding) return true;
     if (this.removing && compareBytes(removed, 0, added, 0, keys.keyLength) === 0) return true;
+    // Files are mostly loaded in key order.
+    if (this.index.leafEndingBefore(added, keys.keyLength)) return true;
     copyBytes(this.probe, 0, added, 0, keys.keyLength);
     return !(found.seek(this.probe) && found.startsWith(added, keys.keyLength));
   }

@@ -21,7 +21,17 @@ export interface Page {
 const PAGE_EFFORT = 64;
 const BYTES_PER_EFFORT = 128;
 
+function effortOf(page: Page): number {
+  return PAGE_EFFORT + page.size / BYTES_PER_EFFORT;
+}
+
+/** About three milliseconds of it. It is counted and not timed, so that runs repeat exactly. */
+export const STEP_EFFORT = 16_000;
+
 export class RecordCache {
+  /** Called each time that reading and writing pages has taken another step's effort. */
+  onStep: () => void = () => {};
+  private effort = 0;
   private bytes = 0;
   private readonly pages = new Set<Page>();
   private readonly dirtyPages = new Set<Page>();
@@ -36,6 +46,7 @@ export class RecordCache {
 
   /** Other pages may be evicted, never this one. */
   admit(page: Page): void {
+    this.spend(effortOf(page));
     this.pages.add(page);
     this.bytes += page.size;
     this.trim(page);
@@ -48,6 +59,13 @@ export class RecordCache {
     this.trim(page);
   }
 
+  spend(effort: number): void {
+    this.effort += effort;
+    if (this.effort < STEP_EFFORT) return;
+    this.effort = 0;
+    this.onStep();
+  }
+
   markDirty(page: Page): void {
     if (page.dirty) return;
     page.dirty = true;
@@ -57,7 +75,8 @@ export class RecordCache {
   /** Gives the effort that it took. */
   clean(page: Page): number {
     if (!page.dirty) return 0;
-    const effort = PAGE_EFFORT + page.size / BYTES_PER_EFFORT + page.writeBack();
+    const effort = effortOf(page) + page.writeBack();
+    this.spend(effort);
     page.dirty = false;
     this.dirtyPages.delete(page);
     return effort;

@@ -47,11 +47,19 @@ export class KeyIndex implements LeafOwner {
     return leaf.low === this.bottom ? undefined : this.loadedAt(this.slotOf(leaf.low) - 1, leaf.low);
   }
 
+  /** The last leaf, if it is at hand and all its entries are below `entry` in their first `length` bytes. */
+  leafEndingBefore(entry: Buffer, length: number): Leaf | undefined {
+    const leaf = this.recent;
+    if (!leaf || leaf.high !== this.top || leaf.count === 0) return undefined;
+    return compareBytes(leaf.entries, (leaf.count - 1) * this.entryLength, entry, 0, length) < 0 ? leaf : undefined;
+  }
+
   /** Tells whether the entry is now the last. */
   insert(entry: Buffer): boolean {
-    let leaf = this.leafOf(entry);
+    const last = this.leafEndingBefore(entry, this.entryLength);
+    let leaf = last ?? this.leafOf(entry);
     if (leaf.count === this.leafEntries) leaf = this.split(leaf, entry);
-    const place = leaf.search(entry);
+    const place = leaf === last ? leaf.count : leaf.search(entry);
     this.changing(leaf).insert(place, entry);
     return leaf.high === this.top && place === leaf.count - 1;
   }

@@ -47,9 +47,7 @@ export class Leaf implements Page {
   search(entry: Buffer): number {
     const { entries, length } = this;
     let low = 0;
-    let high = this.count - 1;
-    // Files are mostly loaded in key order.
-    if (high < 0 || compareBytes(entries, high * length, entry, 0, length) < 0) return this.count;
+    let high = this.count;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (compareBytes(entries, middle * length, entry, 0, length) < 0) low = middle + 1;

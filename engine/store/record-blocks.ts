@@ -16,6 +16,11 @@ export const LEAST_PAGES = 64;
  */
 const MISSES_PER_LOAD = 64;
 
+/** How much of the cache one scan fills. The next scan keeps as much again, so a file in steady use ends up cached. */
+const SCAN_SHARE = 1 / 16;
+
+const LOOSE_READ_EFFORT = 24;
+
 export class RecordBlocks implements PageOwner {
   readonly blockRows: number;
   private readonly shift: number;
@@ -23,6 +28,8 @@ export class RecordBlocks implements PageOwner {
   private readonly patches = new Map<number, Patch>();
   private lastMissed = -2;
   private misses = 0;
+  private lastLoaded = -2;
+  private scanBytes = 0;
   /** The row last read on its own, kept for the update that tends to follow. */
   private readonly loose: Span;
   private looseRrn = 0;
@@ -126,12 +133,22 @@ export class RecordBlocks implements PageOwner {
     while (this.blocks.length < index) this.blocks.push(undefined);
     this.blocks[index] = block;
     this.cache.admit(block);
+    this.dropBehind(index);
     return block;
+  }
+
+  /** A long scan gives up the clean blocks behind it, or it would push everything else out of the cache. */
+  private dropBehind(index: number): void {
+    this.scanBytes = index === this.lastLoaded + 1 ? this.scanBytes + this.blockRows * this.rowLength : 0;
+    this.lastLoaded = index;
+    const behind = this.scanBytes > this.cache.capacity * SCAN_SHARE && index >= 2 ? this.blocks[index - 2] : undefined;
+    if (behind && !behind.dirty) this.evicted(behind);
   }
 
   private looseRow(index: number, rrn: number): Span | undefined {
     if (rrn === this.looseRrn) return this.loose;
     const patched = this.patches.get(index)?.rows.get(rrn);
+    this.cache.spend(LOOSE_READ_EFFORT);
     const row = patched === undefined ? this.table.row(rrn) : patched;
     if (!row) return undefined;
     if (typeof row === 'string') this.loose.bytes.write(row, 'latin1');

@@ -26,13 +26,13 @@ export class Span {
 }
 
 /** Past this length, native code is quicker in spite of the cost of calling it. */
-const LONG_ROW = 400;
+const LONG_ROW = 160;
 
 export function copyRow(to: Span, from: Span, length: number): void {
   const { view: target, offset: toOffset } = to;
   const { view: source, offset: fromOffset } = from;
   if (length > LONG_ROW) {
-    from.bytes.copy(to.bytes, toOffset, fromOffset, fromOffset + length);
+    to.bytes.set(new Uint8Array(source.buffer, source.byteOffset + fromOffset, length), toOffset);
     return;
   }
   let at = 0;

@@ -1,7 +1,7 @@
 // An estate's one SQLite connection. It is always inside a transaction, which only `checkpoint` ends.
 
 import Database from 'better-sqlite3';
-import { DEFAULT_CACHE_BYTES, RecordCache } from './cache.ts';
+import { DEFAULT_CACHE_BYTES, RecordCache, STEP_EFFORT } from './cache.ts';
 import { RecordCatalog } from './catalog.ts';
 import { checkFormat, stampFormat } from './schema.ts';
 import { WriteAheadLog } from './write-ahead-log.ts';
@@ -11,9 +11,6 @@ const PAGE_SIZE = 16 * 1024;
 
 /** Records have a cache of their own, and a scan is quicker when SQLite keeps reusing the same few pages. */
 const SQLITE_CACHE_KIB = 4096;
-
-/** About three milliseconds. It is counted and not timed, so that runs repeat exactly. */
-const WRITE_BEHIND_EFFORT = 16_000;
 
 export class Store {
   readonly db: Database.Database;
@@ -45,12 +42,17 @@ export class Store {
     this.flushHooks.push(flush);
   }
 
+  /** `listener` is called whenever cache misses have taken a few more milliseconds, which a job's fuel does not show. */
+  onBusy(listener: () => void): void {
+    this.cache.onStep = listener;
+  }
+
   /**
    * Does a few milliseconds of the work of the next checkpoint, and tells whether any remains. A scheduler calls it
    * between requests, in place of running jobs, until it gives false. The `checkpoint` that follows is then short.
    */
   writeBehind(): boolean {
-    if (this.cache.writeBack(WRITE_BEHIND_EFFORT)) return true;
+    if (this.cache.writeBack(STEP_EFFORT)) return true;
     if (!this.log.lagging) return false;
     this.log.pause();
     this.checkpoint();

@@ -89,8 +89,12 @@ export class RecordTable extends Table {
   write(first: number, rows: Buffer, states?: Buffer): void {
     const parameters = { first: BigInt(first), count: BigInt(rows.length / this.length), rows, states };
     const filter = states ? `AND substr(:states, n + 1, 1) = x'0${RowState.changed}'` : '';
-    const sql = (): string => this.replacing(':first + n', 'n', `ordinals WHERE n < :count ${filter}`);
-    this.statement(states ? 'write changed' : 'write', sql).run(parameters);
+    // Where SQLite would choose the same numbers itself, letting it saves a search for each row.
+    const appends =
+      !states && first === 1 + (this.value<number>('last', () => `SELECT max(rrn) FROM ${this.name}`) ?? 0);
+    const sql = (): string =>
+      this.replacing(appends ? 'NULL' : ':first + n', 'n', `ordinals WHERE n < :count ${filter}`);
+    this.statement(appends ? 'append' : states ? 'write changed' : 'write', sql).run(parameters);
   }
 
   writeScattered(numbers: readonly number[], rows: Buffer): void {

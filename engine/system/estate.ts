@@ -50,6 +50,7 @@ export class Estate {
     this.spool = new Spool(this.store);
     this.jobs = new Jobs(this);
     this.scheduler = new Scheduler(this.clock);
+    this.store.onBusy(() => this.scheduler.pause());
     this.driver = new Driver(this);
     this.runs = new Runs(this);
     this.messageQueues = new MessageQueues(this.store.db, this.objects);

@@ -31,6 +31,9 @@ export class Scheduler {
   private readonly timers = new Set<Timer>();
   /** No timer is due before this. */
   private earliest = Number.POSITIVE_INFINITY;
+  /** The job whose turn it is, until it is asked to pause. */
+  private running: Job | undefined;
+  private paused: Task | undefined;
 
   constructor(private readonly clock: Clock) {}
 
@@ -66,15 +69,32 @@ export class Scheduler {
 
   /** Gives the next ready job one turn. Tells whether there was one. */
   runSlice(): boolean {
-    this.fireTimers();
-    const [task] = this.ready;
+    const { paused } = this;
+    if (!paused) this.fireTimers();
+    const [task] = paused ? [paused] : this.ready;
     if (!task) return false;
     this.ready.delete(task);
     const { job, steps, interrupt } = task;
     task.interrupt = undefined;
-    job.fuel = SLICE_FUEL;
-    this.follow(task, interrupt ? steps.throw(interrupt()) : steps.next(task.woken));
+    if (!paused) job.fuel = SLICE_FUEL;
+    this.paused = undefined;
+    this.running = job;
+    const result = interrupt ? steps.throw(interrupt()) : steps.next(task.woken);
+    const wasCut = this.running === undefined;
+    this.running = undefined;
+    if (wasCut) job.fuel += SLICE_FUEL + 1;
+    if (wasCut && job.fuel >= 0 && !result.done && !result.value) this.paused = task;
+    this.follow(task, result);
     return true;
+  }
+
+  /**
+   * Hands control back to the host at the running job's next fuel check. The job then goes on first, with the fuel
+   * that it had, so how long its work takes has no bearing on how jobs interleave.
+   */
+  pause(): void {
+    if (this.running) this.running.fuel -= SLICE_FUEL + 1;
+    this.running = undefined;
   }
 
   private follow(task: Task, { done, value }: IteratorResult<Wait | undefined, void>): void {

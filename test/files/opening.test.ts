@@ -162,3 +162,27 @@ test('a program that changes the records of a source member changes its text', (
   expect(messagesOf(() => void open('QRPGLESRC').cursor.deleteByRrn(3))).toEqual(['SFX3004']);
   expect(readSource(estate, SOURCE_FILE, 'TEXT').text).toBe('one\ntwo\n');
 });
+
+test('pausing for slow reads gives the host more turns and leaves the order of jobs as it was', () => {
+  const trace = (pauses: boolean) => {
+    const { estate, newJob } = workbench();
+    const steps = [];
+    for (const job of [newJob(), newJob()]) {
+      const work = function* () {
+        for (let step = 0; step < 20; step++) {
+          steps.push(job.number);
+          if (pauses && step % 3 === 0) estate.scheduler.pause();
+          job.fuel -= 15_000;
+          if (job.fuel < 0) yield;
+        }
+      };
+      estate.scheduler.start(job, work());
+    }
+    let turns = 0;
+    while (estate.scheduler.runSlice()) turns++;
+    return { steps, turns };
+  };
+  const [plain, paused] = [trace(false), trace(true)];
+  expect(paused.steps).toEqual(plain.steps);
+  expect(paused.turns).toBeGreaterThan(plain.turns);
+});
