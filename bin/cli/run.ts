@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { type BatchRecord, runBatch } from '../../engine/media/batch.ts';
 import { LOCAL_CALLER } from '../../engine/media/build.ts';
 import { ROWS_TYPE } from '../../engine/media/member-names.ts';
-import { describeUnbuilt } from '../../engine/media/report.ts';
+import { describeUnbuilt, isUnbuilt } from '../../engine/media/report.ts';
 import { Callers } from '../../engine/system/callers.ts';
 import { Refusal } from '../../engine/system/refusal.ts';
 import { type TreeOptions, withBuiltTree, withTreeOptions } from './throwaway.ts';
@@ -52,7 +52,7 @@ export function define(command: Command): void {
         // A member that did not build matters only if a command reaches it, so this is not yet a failure.
         for (const problem of describeUnbuilt(report)) console.error(problem);
         // Rows are different: a program would run on an empty file and seem to succeed.
-        if (report.members.some((member) => member.type === ROWS_TYPE && member.status === 'failed')) {
+        if (report.members.some((member) => member.type === ROWS_TYPE && isUnbuilt(member))) {
           throw new Refusal(400, 'bad_rows', 'Nothing was run, because some rows did not load.');
         }
         estate.attached(Callers).changeLibraries(LOCAL_CALLER, { add: [options.lib], curlib: options.lib });

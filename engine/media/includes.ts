@@ -1,12 +1,22 @@
 // Finds what a /COPY names in a source tree, where folders stand in for source files only by convention.
 
 import { posix } from 'node:path';
+import { MEMBER_TYPES } from '../commands/creation/member-types.ts';
 import type { IncludeRequest } from '../compilers/compiler.ts';
 import { parsePath } from './member-names.ts';
 import type { TreeMember } from './tree.ts';
 
 function only<Item>(items: Item[]): Item | undefined {
   return items.length === 1 ? items[0] : undefined;
+}
+
+function languageOf(type: string): string {
+  return /RPG|CBL|^CL/.exec(type)?.[0] ?? type;
+}
+
+/** A file, its binder source and the copybook that describes it often share one name, so the type must fit too. */
+export function canCopy(copier: string, copied: string): boolean {
+  return (MEMBER_TYPES[copied]?.makes ?? 'nothing') === 'nothing' || languageOf(copier) === languageOf(copied);
 }
 
 /** The member's name as a path or a `LIBRARY/FILE,MEMBER` operand gives it. */
@@ -19,8 +29,7 @@ export class IncludeIndex {
 
   constructor(members: TreeMember[]) {
     for (const member of members) {
-      // DDS is never copied, and a file often shares its name with the copybook that describes it.
-      if (member.text === undefined || !member.kind || member.kind.sourceFile === 'QDDSSRC') continue;
+      if (member.text === undefined || !member.kind) continue;
       const sameStem = this.byStem.get(member.parts.stem);
       if (sameStem) sameStem.push(member);
       else this.byStem.set(member.parts.stem, [member]);
@@ -29,7 +38,7 @@ export class IncludeIndex {
 
   /** Tries the rules from the most exact to the least. A rule that fits several members decides nothing. */
   find(request: IncludeRequest, from: TreeMember): TreeMember | undefined {
-    const named = this.byStem.get(includedName(request)) ?? [];
+    const named = (this.byStem.get(includedName(request)) ?? []).filter(({ type }) => canCopy(from.type, type));
     const others = named.filter((member) => member !== from);
     const written = posix.normalize(request.written.replace(/^['"]|['"]$/g, '').toUpperCase());
     const folder = posix.dirname(from.path);
@@ -45,7 +54,6 @@ export class IncludeIndex {
       others,
       others.filter(({ objectType }) => objectType === undefined),
       others.filter(({ path }) => posix.dirname(path) === folder),
-      others.length === 0 ? named : [],
     ];
     return rules.map(only).find(Boolean);
   }

@@ -12,16 +12,22 @@ export const ANY_DDS = 'DDS';
 /** Extensions that are not themselves the member type. */
 const TYPE_ALIASES: Record<string, string | undefined> = {
   CL: 'CLP',
+  CMDSRC: 'CMD',
   COB: 'CBLLE',
   COBOL: 'CBLLE',
   DSP: 'DSPF',
   INC: 'RPGLEINC',
+  MENUSRC: 'MENU',
+  PNLGRPSRC: 'PNLGRP',
   PRT: 'PRTF',
   RP4: 'RPGLE',
   RPGINC: 'RPGLEINC',
   SQLRPGLEINC: 'RPGLEINC',
   ...Object.fromEntries(
-    ['DDL', 'INDEX', 'SQLPRC', 'SQLSEQ', 'SQLTRG', 'SQLUDF', 'TABLE', 'VIEW'].map((sql) => [sql, 'SQL']),
+    ['DDL', 'INDEX', 'PFSQL', 'SQLPRC', 'SQLSEQ', 'SQLTRG', 'SQLUDF', 'SQLVAR', 'TABLE', 'VIEW'].map((sql) => [
+      sql,
+      'SQL',
+    ]),
   ),
 };
 

@@ -1,6 +1,6 @@
 // Reads a source tree from this machine's disk.
 
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { Refusal } from '../system/refusal.ts';
 import { TREE_LIMITS, tooLarge } from './limits.ts';
@@ -36,11 +36,10 @@ class FolderReader {
   /** Whatever a link to a folder inside the tree leads to is read under its own path anyway. */
   private readLink(path: string): void {
     const location = join(this.root, path);
-    const target = statSync(location, { throwIfNoEntry: false });
-    const inside = target && realpathSync(location).startsWith(this.root + sep);
-    if (inside && target.isFile()) this.readFile(path, location);
-    else
-      this.add({ path, content: '', linkProblem: inside ? 'it does not lead to a file' : 'it leads out of the tree' });
+    // False too for a link that leads round in a circle.
+    const inside = existsSync(location) && realpathSync(location).startsWith(this.root + sep);
+    if (inside && statSync(location).isFile()) this.readFile(path, location);
+    else this.add({ path, content: '', isLink: true });
   }
 
   private add(file: TreeFile): void {

@@ -1,10 +1,11 @@
 // What a compiler sees during a build: the tree first, and then the estate.
 
-import { estateEnvironment } from '../commands/creation/environment.ts';
+import { cleanSource, estateEnvironment } from '../commands/creation/environment.ts';
 import { BUILD } from '../commands/creation/messages.ts';
 import type { CompileEnvironment, IncludeRequest, SourceMember } from '../compilers/compiler.ts';
 import type { Job } from '../system/job.ts';
-import { type IncludeIndex, includedName } from './includes.ts';
+import { readSource } from '../system/source-members.ts';
+import { canCopy, type IncludeIndex, includedName } from './includes.ts';
 import type { TreeMember } from './tree.ts';
 
 export interface BuildSite {
@@ -37,9 +38,14 @@ export class TreeEnvironment implements CompileEnvironment {
   include(request: IncludeRequest): SourceMember | undefined {
     if (this.isElsewhere(request.library)) return this.estate.include(request);
     const found = this.site.includes.find(request, this.member);
-    if (found?.text === undefined) return this.estate.include(request) ?? this.keptMember(request);
-    this.copied.add(found);
-    return { name: found.name, text: found.text };
+    if (found?.text !== undefined) {
+      this.copied.add(found);
+      return { name: found.name, text: found.text };
+    }
+    // A member may copy itself under conditional directives, and then must not get its own older version.
+    const { name, text = '' } = this.member;
+    if (includedName(request) === name) return this.keptMember(name) ?? { name, text };
+    return this.estate.include(request) ?? this.keptMember(includedName(request));
   }
 
   /** Source often names the library that it came from, so a library that does not exist stands for the build's own. */
@@ -63,14 +69,13 @@ export class TreeEnvironment implements CompileEnvironment {
   }
 
   /** A member that an earlier upload left in the library, if only one has the name. */
-  private keptMember(request: IncludeRequest): SourceMember | undefined {
-    const { job, sourceLibrary: library } = this.site;
-    const member = includedName(request);
+  private keptMember(name: string): SourceMember | undefined {
+    const { job, sourceLibrary } = this.site;
+    const own = this.member;
     const found = job.estate.objects
-      .list(library)
-      .filter(({ type, name }) => type === '*FILE' && name !== 'QDDSSRC')
-      .flatMap(({ name }) => this.estate.include({ ...request, library, file: name, member }) ?? [])
-      .filter(({ text }) => text !== this.member.text);
-    return found.length === 1 ? found[0] : undefined;
+      .list(sourceLibrary)
+      .flatMap((file) => (file.attribute === 'PF' && readSource(job.estate, file, name)) || [])
+      .filter(({ type }) => canCopy(own.type, type) && !(name === own.name && type === own.type));
+    return found.length === 1 ? { name, text: cleanSource(found[0].text) } : undefined;
   }
 }

@@ -16,7 +16,7 @@ export interface TreeFile {
   path: string;
   content: string | Uint8Array;
   /** Set for a symbolic link that was not followed. */
-  linkProblem?: string;
+  isLink?: boolean;
 }
 
 /** Folders whose RPG members are there to be copied. */
@@ -110,11 +110,11 @@ export function readTree(files: TreeFile[], encoding = 'utf-8'): TreeMember[] {
   if (files.length > TREE_LIMITS.files) throw tooLarge(TREE_LIMITS.files, 'files');
   const decoder = strictDecoder(encoding);
   const byPath = new Map<string, TreeMember>();
-  for (const { path, content, linkProblem } of files) {
+  for (const { path, content, isLink } of files) {
     const member = new TreeMember(checkedPath(path));
     if (byPath.has(member.path)) throw new Refusal(400, 'bad_path', `"${path}" is given more than once.`);
     byPath.set(member.path, member);
-    if (linkProblem) member.report(BUILD.link, linkProblem);
+    if (isLink) member.report(BUILD.link);
     else if (isReadByBuild(member.path)) decode(member, content, decoder);
     if (member.type === ANY_DDS) member.type = ddsMemberType({ name: member.name, text: member.text ?? '' });
   }

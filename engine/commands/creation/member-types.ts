@@ -44,4 +44,11 @@ export const MEMBER_TYPES: Record<string, MemberType | undefined> = {
   CMD: lacking('A command definition', 'QCMDSRC'),
   BND: lacking('Binder source', 'QSRVSRC'),
   PNLGRP: lacking('A panel group', 'QPNLSRC'),
+  MENU: lacking('A menu', 'QMNUSRC'),
+  ...Object.fromEntries(
+    ['BNDDIR', 'DTAARA', 'DTAQ', 'ILEPGM', 'ILESRVPGM', 'MSGF', 'SYSTRG'].map((type) => [
+      type,
+      lacking(`Pseudo-source of type ${type}`, 'QCLSRC'),
+    ]),
+  ),
 };

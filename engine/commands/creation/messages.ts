@@ -29,7 +29,11 @@ export const BUILD = {
     cause: 'missing',
   },
   notBuilt: { id: 'SFX4213', severity: 0, text: '&1 is in the tree as &2, which did not build.' },
-  link: { id: 'SFX4214', severity: 10, text: 'This symbolic link was not followed, because &1.' },
+  link: {
+    id: 'SFX4214',
+    severity: 10,
+    text: 'This symbolic link was not followed, because it does not lead to a file inside the tree.',
+  },
   missingApi: {
     id: 'SFX4215',
     severity: 10,

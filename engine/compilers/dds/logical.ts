@@ -99,6 +99,7 @@ function logicalField(
   context: DdsContext,
 ): MappedField | undefined {
   if (!['', 'B', 'I'].includes(entry.usage)) return context.report(DDS.badColumns, entry, 'column 38');
+  if (!['', 'R'].includes(entry.reference)) return context.report(DDS.badColumns, entry, 'column 29');
   const mapped = underlying(entry, earlier, physical, context);
   if (!mapped) return undefined;
   const base = mapped.field;

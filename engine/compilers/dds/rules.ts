@@ -49,7 +49,8 @@ export const LOGICAL_RULES: FileRules = {
   unsupported: [...DATABASE_UNSUPPORTED, ...words('REFACCPTH TRNTBL')],
   repeatable: ['CHECK'],
   conditionable: [],
-  fieldColumns: ['length', 'dataType', 'decimals', 'usage'],
+  // Every logical field refers to a physical one, and working applications say so again with an R.
+  fieldColumns: ['reference', 'length', 'dataType', 'decimals', 'usage'],
 };
 
 /** These choose ink, type and paper handling, none of which moves a character in the spooled text. */
