@@ -1,7 +1,7 @@
 // An ordered set of entries of one length, kept in SQLite and cached as leaves. Leaves and gaps tile the whole range.
 
 import type { RecordCache } from './cache.ts';
-import { Leaf, type LeafOwner } from './key-leaf.ts';
+import { Leaf, type LeafOwner, tellingBytes } from './key-leaf.ts';
 import { LEAST_PAGES } from './record-blocks.ts';
 import { compareBytes } from './rows.ts';
 import { type KeyTable, MAX_BATCH } from './tables.ts';
@@ -17,7 +17,9 @@ export class KeyIndex implements LeafOwner {
   readonly top: Buffer;
   readonly entryLength: number;
   private readonly leafEntries: number;
-  private leaves: Leaf[] = [];
+  private readonly leaves: Leaf[] = [];
+  /** The start of each leaf's `low`, so that a search seldom has to touch the leaves. */
+  private readonly starts: number[] = [];
   private recent: Leaf | undefined;
 
   constructor(
@@ -73,9 +75,10 @@ export class KeyIndex implements LeafOwner {
     this.cache.clean(leaf);
     this.cache.forget(leaf);
     const slot = this.slotOf(leaf.low);
-    if (slot > 0) this.leaves[slot - 1].high = leaf.high;
-    else this.leaves[1].low = leaf.low;
-    this.replace(slot, 1, []);
+    const first = Math.max(0, slot - 1);
+    const neighbour = this.leaves[slot > 0 ? first : 1];
+    neighbour.setRange(this.leaves[first].low, this.leaves[first + 1].high);
+    this.replace(first, 2, [neighbour]);
   }
 
   count(): number {
@@ -100,9 +103,14 @@ export class KeyIndex implements LeafOwner {
   }
 
   private replace(slot: number, count: number, leaves: Leaf[]): void {
-    this.leaves.splice(slot, count, ...leaves);
+    this.splice(slot, count, leaves);
     this.recent = undefined;
     this.version++;
+  }
+
+  private splice(slot: number, count: number, leaves: Leaf[]): void {
+    this.leaves.splice(slot, count, ...leaves);
+    this.starts.splice(slot, count, ...leaves.map((leaf) => startOf(leaf.low)));
   }
 
   private changing(leaf: Leaf): Leaf {
@@ -117,12 +125,14 @@ export class KeyIndex implements LeafOwner {
 
   /** The last leaf or gap that starts at or below `entry`. */
   private slotOf(entry: Buffer): number {
-    const { leaves, entryLength } = this;
+    const { leaves, starts, entryLength } = this;
+    const start = startOf(entry);
     let low = 0;
     let high = leaves.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
-      if (compareBytes(leaves[middle].low, 0, entry, 0, entryLength) <= 0) low = middle;
+      const order = starts[middle] - start || compareBytes(leaves[middle].low, 0, entry, 0, entryLength);
+      if (order <= 0) low = middle;
       else high = middle - 1;
     }
     return low;
@@ -147,7 +157,7 @@ export class KeyIndex implements LeafOwner {
     const leaf = new Leaf(this, low, high, entries.subarray(0, end));
     const before = low === gap.low ? [] : [new Leaf(this, gap.low, low)];
     const after = high === gap.high ? [] : [new Leaf(this, high, gap.high)];
-    this.leaves.splice(slot, 1, ...before, leaf, ...after);
+    this.splice(slot, 1, [...before, leaf, ...after]);
     this.cache.admit(leaf);
     return leaf;
   }
@@ -161,11 +171,16 @@ export class KeyIndex implements LeafOwner {
     const moved = Buffer.from(leaf.entries.subarray(kept * entryLength, leaf.count * entryLength));
     const upper = new Leaf(this, boundAt(moved.length > 0 ? moved : entry, 0, entryLength), leaf.high, moved);
     this.replace(this.slotOf(leaf.low) + 1, 0, [upper]);
-    leaf.high = upper.low;
+    leaf.setRange(leaf.low, upper.low);
     leaf.count = kept;
     this.cache.admit(upper);
     return this.leafOf(entry);
   }
+}
+
+/** The first six bytes, as one number. The shortest entry has five. */
+function startOf(entry: Buffer): number {
+  return tellingBytes(entry, 0) * 2 ** 24 + tellingBytes(entry, Math.min(3, entry.length - 3));
 }
 
 /** A copy with memory of its own: a slice would keep a whole evicted leaf alive. */

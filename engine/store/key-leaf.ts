@@ -11,6 +11,13 @@ export interface LeafOwner {
 
 const NO_ENTRIES = Buffer.alloc(0);
 
+const TELLING_BYTES = 3;
+
+/** A few bytes as one number, which settles most comparisons. */
+export function tellingBytes(bytes: Buffer, offset: number): number {
+  return (bytes[offset] << 16) | (bytes[offset + 1] << 8) | bytes[offset + 2];
+}
+
 export class Leaf implements Page {
   size: number;
   used = true;
@@ -23,6 +30,8 @@ export class Leaf implements Page {
   /** While dirty: the entries as SQLite has them. Writing back is writing the difference. */
   private stored: Buffer = NO_ENTRIES;
   private readonly length: number;
+  /** How many first bytes are the same throughout the range. */
+  private shared = 0;
 
   constructor(
     private readonly owner: LeafOwner,
@@ -31,6 +40,7 @@ export class Leaf implements Page {
     entries?: Buffer,
   ) {
     this.length = owner.table.entryLength;
+    this.setRange(low, high);
     this.loaded = entries !== undefined;
     this.entries = entries ?? NO_ENTRIES;
     this.count = this.entries.length / this.length;
@@ -43,12 +53,26 @@ export class Leaf implements Page {
     );
   }
 
-  /** The place of the first entry that is not below `entry`. */
+  setRange(low: Buffer, high: Buffer): void {
+    this.low = low;
+    this.high = high;
+    this.shared = 0;
+    while (this.shared < this.length - TELLING_BYTES && low[this.shared] === high[this.shared]) this.shared++;
+  }
+
+  /** The place of the first entry that is not below `entry`, which must lie in the leaf's range. */
   search(entry: Buffer): number {
-    const { entries, length } = this;
+    const { entries, length, shared, count } = this;
+    const wanted = tellingBytes(entry, shared);
     let low = 0;
-    let high = this.count;
-    while (low < high) {
+    // Masks stand in for branches, which a random search would mispredict half the time.
+    for (let size = count; size > 0; ) {
+      const half = size >> 1;
+      low += (size - half) & ((tellingBytes(entries, (low + half) * length + shared) - wanted) >> 31);
+      size = half;
+    }
+    if (low === count || compareBytes(entries, low * length, entry, 0, length) >= 0) return low;
+    for (let high = count; low < high; ) {
       const middle = (low + high) >> 1;
       if (compareBytes(entries, middle * length, entry, 0, length) < 0) low = middle + 1;
       else high = middle;

@@ -58,7 +58,7 @@ export class RecordBlocks implements PageOwner {
     const place = (rrn - 1) & (this.blockRows - 1);
     block.used = true;
     block.span.offset = place * this.rowLength;
-    return isLive(block.states[place]) ? block.span : undefined;
+    return block.full || isLive(block.states[place]) ? block.span : undefined;
   }
 
   /** Stores a row, or with none deletes the record. */
@@ -77,6 +77,7 @@ export class RecordBlocks implements PageOwner {
     block.used = true;
     block.span.offset = place * this.rowLength;
     if (row) copyRow(block.span, row, this.rowLength);
+    else block.full = false;
     this.cache.markDirty(block);
   }
 

@@ -23,6 +23,8 @@ export class Block implements Page {
   /** Its offset is that of the row last asked for. */
   readonly span: Span;
   readonly states: Buffer;
+  /** Whether every place is known to hold a record. It saves a random read a look at `states`. */
+  full: boolean;
 
   /** `stored` is how many of the block's record numbers may be in SQLite. */
   constructor(
@@ -37,6 +39,7 @@ export class Block implements Page {
     this.size = capacity + blockRows + PAGE_OVERHEAD;
     this.states = Buffer.alloc(blockRows);
     this.span = new Span(rows?.length === capacity ? rows : Buffer.allocUnsafeSlow(capacity));
+    this.full = rows?.length === capacity;
     if (!rows) return;
     if (rows.length === stored * rowLength) {
       if (stored < blockRows) rows.copy(this.span.bytes);

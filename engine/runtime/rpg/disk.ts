@@ -51,7 +51,7 @@ function read(cursor: RecordCursor, keyed: boolean, how: Reading, argument: numb
 /** Whether a record was read; undefined if it is locked. */
 function tryRead(file: RpgFile, how: Reading, argument: number, lock: boolean): boolean | undefined {
   const opcode = READ_OPCODES[how];
-  const { cursor, name, library, member } = opened(file, opcode);
+  const { cursor } = opened(file, opcode);
   let outcome: Outcome;
   try {
     outcome = read(cursor, file.declaration.keyed, how, argument, lock);
@@ -61,7 +61,7 @@ function tryRead(file: RpgFile, how: Reading, argument: number, lock: boolean): 
   if (outcome === Outcome.locked) return undefined;
   const found = outcome === Outcome.done;
   if (found && file.declaration.refusesNulls && cursor.hasNulls)
-    logged(file, opcode, FileStatus.other, ['CPF5029', ['', name, library, member]]);
+    logged(file, opcode, FileStatus.other, ['CPF5029', ['*N']]);
   if (how === Reading.random) file.found = found;
   if (found || how !== Reading.random) file.atEnd = !found;
   file.finish(opcode, found ? 0 : how === Reading.random ? FileStatus.notFound : FileStatus.endOfFile);
