@@ -4,9 +4,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { run } from './run.ts';
 
-class Status {
-  constructor(readonly code: number) {}
-}
+/** The manual leaves the order of evaluation open, so of a zero divisor and an overflow either may come first. */
+class Failure {}
 
 const power = (digits) => 10n ** BigInt(digits);
 const magnitude = (value) => (value < 0n ? -value : value);
@@ -21,7 +20,7 @@ function operate(operator, left, right) {
   const [leftWhole, rightWhole] = [left.digits - left.scale, right.digits - right.scale];
   let result = { digits: 63, scale: Math.max(63 - (leftWhole + right.scale), 0), value: 0n };
   if (operator === '/') {
-    if (right.value === 0n) throw new Status(102);
+    if (right.value === 0n) throw new Failure();
     result.value = (left.value * power(result.scale + right.scale)) / (right.value * power(left.scale));
   } else if (operator === '*') {
     const scale = Math.min(left.scale + right.scale, 63 - Math.min(leftWhole + rightWhole, 63));
@@ -34,7 +33,7 @@ function operate(operator, left, right) {
     const scale = Math.min(full, 63 - whole);
     result = { digits: whole + scale, scale, value: rescaled({ value: sum, scale: full }, scale) };
   }
-  if (magnitude(result.value) >= power(63)) throw new Status(103);
+  if (magnitude(result.value) >= power(63)) throw new Failure();
   return result;
 }
 
@@ -53,9 +52,9 @@ function expected({ tree, target, round }, fields) {
     const result = evaluate(tree, fields);
     const half = round ? (result.value < 0n ? -5n : 5n) : 0n;
     const value = (rescaled(result, target.scale + 1) + half) / 10n;
-    return magnitude(value) < power(target.digits) ? text({ value, scale: target.scale }) : 'status 103';
+    return magnitude(value) < power(target.digits) ? text({ value, scale: target.scale }) : 'fails';
   } catch (thrown) {
-    if (thrown instanceof Status) return `status ${thrown.code}`;
+    if (thrown instanceof Failure) return 'fails';
     throw thrown;
   }
 }
@@ -92,7 +91,7 @@ function program(fields, statements) {
     ...statements.map(
       ({ tree, round }, index) =>
         `monitor; eval${round ? '(h)' : ''} r${index} = ${written(tree)}; dsply %char(r${index});
-         on-error; dsply ('status ' + %char(%status)); endmon;`,
+         on-error 102 : 103; dsply 'fails'; endmon;`,
     ),
     'return;',
   ].join('\n');
@@ -106,5 +105,5 @@ test('decimal expressions agree with the reference, with and without registers',
     expect(run(source), source).toEqual(wanted);
     expect(run(source, false), source).toEqual(wanted);
   });
-  fc.assert(property, { seed: 5250, includeErrorInReport: true, numRuns: Number(process.env.RUNS ?? 200) });
+  fc.assert(property, { seed: 5250, includeErrorInReport: true, numRuns: 300 });
 });

@@ -35,6 +35,9 @@ const MACHINE_STATUS: Record<string, number | undefined> = {
   SFX1001: CALLEE_MISSING,
 };
 
+/** These come from a callee even when it is part of the same program. */
+const SENT_TO_CALLER = ['CEE9901', 'RNX8888', 'RNX9001', 'SFX2101'];
+
 /** Whether the RPG program that returned last in this job did so with LR on. */
 class LastReturn {
   ended = false;
@@ -138,8 +141,7 @@ export function raiseStatus(status: number): never {
 }
 
 function statusFor({ message, target }: Escape, frame: Frame): number {
-  if (target !== frame || message.from !== frame.program || message.id === 'RNX9001' || message.id === 'SFX2101')
-    return CALL_FAILED;
+  if (target !== frame || message.from !== frame.program || SENT_TO_CALLER.includes(message.id)) return CALL_FAILED;
   return message.id.startsWith('RNX') ? Number(message.id.slice(3)) : (MACHINE_STATUS[message.id] ?? UNCLASSIFIED);
 }
 

@@ -1,0 +1,28 @@
+**FREE
+dcl-pr run extpgm('QCMDEXC');
+  command char(80) const;
+  length packed(15:5) const;
+end-pr;
+dcl-s next packed(5) dtaara('QTEMP/NEXT');
+dcl-s wrong char(9) dtaara('QTEMP/NEXT');
+dcl-ds local dtaara(*lda);
+  word char(4);
+end-ds;
+in(e) next;
+dsply %char(%status);
+run('CRTDTAARA QTEMP/NEXT *DEC (5 0) 41' : 80);
+in *lock next;
+next += 1;
+out next;
+out(e) next;
+dsply %char(%status);
+in(e) wrong;
+dsply %char(%status);
+next = 0;
+in next;
+word = 'kept';
+out local;
+clear local;
+in local;
+dsply (%char(next) + word);
+*inlr = *on;

@@ -1,0 +1,22 @@
+**FREE
+dcl-s r packed(5:1);
+dcl-s a packed(3:2) inz(1.27);
+dcl-s x packed(3) inz(999);
+r = a * 2.5;
+dsply %char(r);
+eval(h) r = a * 2.5;
+dsply %char(r);
+eval(h) r = -a * 2.5;
+dsply %char(r);
+monitor;
+  x = x + 1;
+on-error 00103;
+  dsply ('103 ' + %char(x));
+endmon;
+x = 0;
+monitor;
+  r = a / x;
+on-error;
+  dsply %char(%status);
+endmon;
+*inlr = *on;

@@ -1,0 +1,2 @@
+     C                   CALL      'DIVIDES'
+     C                   SETON                                        LR

@@ -1,0 +1,31 @@
+**FREE
+dcl-f lines keyed;
+dcl-s order packed(3) inz(1);
+setll order lines;
+dsply (%equal + %found);
+setll (5) lines;
+dsply (%equal + %found);
+setgt order lines;
+read lines;
+dsply shown();
+readp lines;
+dsply shown();
+setll *hival lines;
+readp lines;
+dsply shown();
+read lines;
+dsply %eof;
+chain (1 : 2) lines;
+dsply (shown() + %eof + %eof(lines));
+setll (2) lines;
+readpe (2) lines;
+dsply %eof;
+setgt (2) lines;
+readpe (2) lines;
+dsply shown();
+*inlr = *on;
+
+dcl-proc shown;
+  dcl-pi *n varchar(9) end-pi;
+  return %char(orderno) + '-' + %char(lineno);
+end-proc;

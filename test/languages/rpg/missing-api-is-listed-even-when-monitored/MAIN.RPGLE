@@ -1,0 +1,3 @@
+     C                   CALL(E)   'QZZNOSUCH'
+       dsply %error;
+     C                   SETON                                        LR

@@ -1,0 +1,2 @@
+     C                   CALL      'NOWHERE'
+     C                   SETON                                        LR

@@ -1,0 +1,7 @@
+**FREE
+dcl-ds *n;
+  blank packed(5);
+end-ds;
+blank += 1;
+dsply 'never';
+*inlr = *on;
