@@ -61,27 +61,53 @@ function expected({ tree, target, round }, fields) {
 
 const FIELDS = 6;
 const precision = (digits) =>
-  digits.chain((count) => fc.record({ digits: fc.constant(count), scale: fc.oneof(fc.nat(count), fc.nat(Math.min(count, 4))) }));
-const anyDigits = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 13, max: 18 }), fc.integer({ min: 1, max: 63 }));
+  digits.chain((count) =>
+    fc.record({ digits: fc.constant(count), scale: fc.oneof(fc.nat(count), fc.nat(Math.min(count, 4))) }),
+  );
+const anyDigits = fc.oneof(
+  fc.integer({ min: 1, max: 9 }),
+  fc.integer({ min: 13, max: 18 }),
+  fc.integer({ min: 1, max: 63 }),
+);
 
 // Values crowd round the edges: the largest that fits, 2^53, and small numbers whose quotients come out even.
 const field = precision(anyDigits).chain((type) => {
   const limit = power(type.digits) - 1n;
   const near = (centre) => fc.bigInt({ min: -3n, max: 3n }).map((offset) => (centre + offset) % (limit + 1n));
   const small = fc.bigInt({ min: -12n, max: 12n }).map((value) => (value * power(type.scale)) % (limit + 1n));
-  const value = fc.oneof(fc.bigInt({ min: -limit, max: limit }), small, small, near(limit - 3n), near(2n ** 53n), near(-(2n ** 53n)), near(94906266n));
+  const value = fc.oneof(
+    fc.bigInt({ min: -limit, max: limit }),
+    small,
+    small,
+    near(limit - 3n),
+    near(2n ** 53n),
+    near(-(2n ** 53n)),
+    near(94906266n),
+  );
   return fc.record({ kind: fc.constantFrom('packed', 'zoned'), value }).map((rest) => ({ ...type, ...rest }));
 });
 
 // Each has a decimal point, since whole literals would make integer arithmetic, which has other rules.
 const literal = fc.constantFrom('100.0', '2.5', '3.0', '365.0', '0.08', '1200.00', '7.0').map((written) => {
   const [whole, fraction] = written.split('.');
-  return { literal: { text: written, value: BigInt(whole + fraction), digits: written.length - 1, scale: fraction.length } };
+  return {
+    literal: { text: written, value: BigInt(whole + fraction), digits: written.length - 1, scale: fraction.length },
+  };
 });
 const leaf = fc.oneof({ arbitrary: fc.record({ field: fc.nat(FIELDS - 1) }), weight: 3 }, literal);
 const tree = (depth) =>
-  depth === 0 ? leaf : fc.record({ operator: fc.constantFrom('+', '-', '*', '/', '/'), left: tree(depth - 1), right: fc.oneof(leaf, tree(depth - 1)) });
-const statement = fc.record({ tree: fc.integer({ min: 1, max: 3 }).chain(tree), target: precision(anyDigits), round: fc.boolean() });
+  depth === 0
+    ? leaf
+    : fc.record({
+        operator: fc.constantFrom('+', '-', '*', '/', '/'),
+        left: tree(depth - 1),
+        right: fc.oneof(leaf, tree(depth - 1)),
+      });
+const statement = fc.record({
+  tree: fc.integer({ min: 1, max: 3 }).chain(tree),
+  target: precision(anyDigits),
+  round: fc.boolean(),
+});
 
 function program(fields, statements) {
   return [
@@ -99,11 +125,15 @@ function program(fields, statements) {
 
 test('decimal expressions agree with the reference, with and without registers', () => {
   const fields = fc.array(field, { minLength: FIELDS, maxLength: FIELDS });
-  const property = fc.property(fields, fc.array(statement, { minLength: 1, maxLength: 40, size: 'max' }), (values, statements) => {
-    const source = program(values, statements);
-    const wanted = statements.map((each) => expected(each, values));
-    expect(run(source), source).toEqual(wanted);
-    expect(run(source, false), source).toEqual(wanted);
-  });
+  const property = fc.property(
+    fields,
+    fc.array(statement, { minLength: 1, maxLength: 40, size: 'max' }),
+    (values, statements) => {
+      const source = program(values, statements);
+      const wanted = statements.map((each) => expected(each, values));
+      expect(run(source), source).toEqual(wanted);
+      expect(run(source, false), source).toEqual(wanted);
+    },
+  );
   fc.assert(property, { seed: 5250, includeErrorInReport: true, numRuns: 300 });
 });

@@ -19,7 +19,7 @@ import { parameterField } from './lower/operations/calls.ts';
 import { lowerProcedure } from './lower/procedures.ts';
 import { scalarOf } from './lower/values.ts';
 import { parseProgram } from './parse/parse.ts';
-import { attempt, PROBLEMS, reject } from './problems.ts';
+import { attempt, EMBEDDED_SQL, PROBLEMS, reject } from './problems.ts';
 
 function newScope(
   name: string,
@@ -121,14 +121,13 @@ export function compileRpg(
   const diagnostics = new Diagnostics();
   const start = { member: source.name, line: 1 };
   const program = parseProgram(source, environment, diagnostics, options.DEFINE ?? []);
-  // With a copy member or a file missing, most further errors would only be echoes of that.
-  const isComplete = (): boolean =>
-    !diagnostics.list.some(
-      ({ missing, unsupported }) => missing || unsupported?.includes('WORKSTN') || unsupported?.includes('SQL'),
-    );
   const control = readControl(program.control, options, diagnostics, start);
   const scope = newScope(source.name, program, { control, options, environment, diagnostics });
+  const isComplete = (): boolean =>
+    !diagnostics.list.some(({ missing, unsupported }) => missing || unsupported === EMBEDDED_SQL);
+  // Without a copy member, a file or the SQL precompiler, most further errors would only be echoes of that.
   if (isComplete()) attempt(diagnostics, start, () => declareNames(scope));
-  if (isComplete()) attempt(diagnostics, start, () => lowerProgram(scope));
+  const hasAllFiles = scope.files.length === program.files.length;
+  if (hasAllFiles && isComplete()) attempt(diagnostics, start, () => lowerProgram(scope));
   return { module: diagnostics.failed ? undefined : scope.unit.module, diagnostics: inLineOrder(start, diagnostics) };
 }

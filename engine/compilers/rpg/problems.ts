@@ -44,6 +44,8 @@ export const PROBLEMS = {
   lostText: { id: 'SFX2012', severity: 30, text: 'The statement runs past column 80, where comments begin.' },
 } satisfies Record<string, DiagnosticDescription>;
 
+export const EMBEDDED_SQL = 'Embedded SQL';
+
 /** Abandons the statement or definition being compiled. `attempt` turns it into a diagnostic. */
 export class Rejection {
   at?: Location;

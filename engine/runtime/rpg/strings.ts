@@ -127,11 +127,15 @@ export function storeSubstring(
   (wide ? writeWide : writeBytes)(checkedBytes(field, offset, size), field.offset + offset, length, value);
 }
 
-/** MOVEA into an array of `size` bytes, from `skip` on. The pattern `filler`, if any, fills what `text` leaves. */
-export function moveArray(array: Pointer, size: number, skip: number, text: ByteString, filler: ByteString): void {
-  const room = size - skip;
-  const value = filler ? text.padEnd(room, filler) : text;
-  writeBytes(checkedBytes(array, 0, size), array.offset + skip, Math.min(room, value.length), value);
+/** MOVEA from an array. */
+export function readRun(start: Pointer, length: number): ByteString {
+  return readBytes(checkedBytes(start, 0, length), start.offset, length);
+}
+
+/** MOVEA into an array. The pattern `filler`, if there is one, fills what `text` leaves. */
+export function writeRun(start: Pointer, length: number, text: ByteString, filler: ByteString): void {
+  const value = text.padEnd(length, filler);
+  writeBytes(checkedBytes(start, 0, length), start.offset, Math.min(length, value.length), value);
 }
 
 export function zeroTerminated(text: ByteString): Pointer {
@@ -145,11 +149,11 @@ export function readZeroTerminated(pointer: Pointer, maximum = MAX_TEXT): ByteSt
   if (maximum < 1) throw new Fault(OUT_OF_RANGE);
   const end = bytes.indexOf(0, pointer.offset);
   const length = end < 0 ? maximum : Math.min(end - pointer.offset, maximum);
-  return readBytes(checkedBytes(pointer, 0, length), pointer.offset, length);
+  return readRun(pointer, length);
 }
 
 export function writeZeroTerminated(pointer: Pointer, maximum: number, text: ByteString): void {
   if (maximum < 1) throw new Fault(OUT_OF_RANGE);
   const value = `${text.slice(0, maximum - 1)}\x00`;
-  writeBytes(checkedBytes(pointer, 0, value.length), pointer.offset, value.length, value);
+  writeRun(pointer, value.length, value, '');
 }

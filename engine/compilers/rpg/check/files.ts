@@ -82,7 +82,6 @@ function chosenFormats(scope: Scope, name: string, keywords: Keywords, device: F
 function keyTypes(scope: Scope, keywords: Keywords, [format]: RecordFormat[], name: string): DataType[] {
   if (!keywords.has('KEYED')) return [];
   if (format) {
-    if (format.keys.length === 0) reject('badDefinition', name, 'the file has no key');
     return format.keys.flatMap((key) => format.fields.find((field) => field.name === key.name)?.type ?? []);
   }
   const [kind, length] = keywords.operands('KEYED');

@@ -42,6 +42,8 @@ export function searchArgument(
   round: boolean,
   effects: Statement[],
 ): Expression {
+  if (file.keys.length === 0 && file.keywords.has('KEYED'))
+    reject('badOperation', 'A search argument', `${file.name} has no key`);
   if (file.keys.length === 0) return asCount(asValue(lowerOperand(scope, argument)), 'RNX1299');
   const { parts, count } = keyParts(scope, file, argument);
   if (parts.length < 1 || parts.length > file.keys.length)

@@ -3,7 +3,7 @@
 import type { CompileEnvironment, IncludeRequest, SourceMember } from '../../compiler.ts';
 import type { Diagnostics, Location } from '../../diagnostics.ts';
 import type { CompileTimeData } from '../ast.ts';
-import { attempt, notImplemented, PROBLEMS, reject } from '../problems.ts';
+import { attempt, EMBEDDED_SQL, notImplemented, PROBLEMS, reject } from '../problems.ts';
 
 export interface Line {
   at: Location;
@@ -154,7 +154,7 @@ export class SourceReader {
     const word = operand.split(/\s/)[0].toUpperCase();
     if (name === 'DEFINE') this.defined.add(word);
     else if (name === 'UNDEFINE') this.defined.delete(word);
-    else if (name === 'EXEC') notImplemented('Embedded SQL');
+    else if (name === 'EXEC') notImplemented(EMBEDDED_SQL);
     else if (['SET', 'RESTORE', 'CHARCOUNT'].includes(name)) notImplemented(`The directive /${name}`);
     else if (name === 'COPY' || name === 'INCLUDE') {
       if (depth >= MAX_COPY_DEPTH) reject('tooDeep', 'Copy members', MAX_COPY_DEPTH);

@@ -1,7 +1,7 @@
      D a               S              3A   DIM(4) INZ('...')
      D all             S             12A
      D n               S              3P 0 DIM(3)
-     D m               S              3P 0 DIM(3) INZ(7)
+     D m               S              3S 1 DIM(3) INZ(.7)
      C                   MOVEA     '123456789012'a(2)
      C                   MOVEA     a             all
        dsply all;

@@ -84,7 +84,7 @@ export function overlay(target: Reference, source: TextValue, { left, pad }: Mov
   return [ir.store(placeOf(target), ir.intrinsic('overlayText', current.code.type, current.code, text.code, ...flags))];
 }
 
-function moveToNumber(target: Reference, source: Value, { left, pad }: Move): Statement[] {
+export function moveToNumber(target: Reference, source: Value, { left, pad }: Move): Statement[] {
   const current = loadValue(target);
   if (current.type.kind === 'float') reject('floatMove', 'The operation');
   const { type } = asExact(current);
