@@ -8,6 +8,7 @@ import { NOT_IMPLEMENTED } from '../compilers/diagnostics.ts';
 import type { Job } from '../system/job.ts';
 import { catalogMessage } from '../system/message-catalog.ts';
 import { Refusal } from '../system/refusal.ts';
+import { findSourceFile } from '../system/source-members.ts';
 import type { Steps } from '../system/steps.ts';
 import { Fault } from '../values/fault.ts';
 import { IncludeIndex } from './includes.ts';
@@ -37,7 +38,11 @@ export class Builder {
     sourceLibrary = library,
   ) {
     const files = new Map(members.filter(({ objectType }) => objectType === '*FILE').map((file) => [file.name, file]));
-    this.site = { job, library, sourceLibrary, files, includes: new IncludeIndex(members) };
+    const { estate } = job;
+    const sourceFiles = estate.objects
+      .list(sourceLibrary)
+      .filter((object) => object.type === '*FILE' && findSourceFile(estate, object));
+    this.site = { job, library, sourceFiles, files, includes: new IncludeIndex(members) };
   }
 
   /** Yields after each member, so that other jobs and calls get their turns. */

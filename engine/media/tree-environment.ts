@@ -5,6 +5,7 @@ import { BUILD } from '../commands/creation/messages.ts';
 import type { CompileEnvironment, IncludeRequest, SourceMember } from '../compilers/compiler.ts';
 import type { Job } from '../system/job.ts';
 import { readSource } from '../system/source-members.ts';
+import type { QualifiedName } from '../values/layout.ts';
 import { canCopy, type IncludeIndex, includedName } from './includes.ts';
 import type { TreeMember } from './tree.ts';
 
@@ -12,8 +13,8 @@ export interface BuildSite {
   job: Job;
   /** Where the objects go. */
   library: string;
-  /** Where the members are kept. */
-  sourceLibrary: string;
+  /** The source files that earlier uploads left. */
+  sourceFiles: QualifiedName[];
   includes: IncludeIndex;
   /** The tree's members that stand for files, by name. */
   files: Map<string, TreeMember>;
@@ -70,11 +71,10 @@ export class TreeEnvironment implements CompileEnvironment {
 
   /** A member that an earlier upload left in the library, if only one has the name. */
   private keptMember(name: string): SourceMember | undefined {
-    const { job, sourceLibrary } = this.site;
+    const { job, sourceFiles } = this.site;
     const own = this.member;
-    const found = job.estate.objects
-      .list(sourceLibrary)
-      .flatMap((file) => (file.attribute === 'PF' && readSource(job.estate, file, name)) || [])
+    const found = sourceFiles
+      .flatMap((file) => readSource(job.estate, file, name) ?? [])
       .filter(({ type }) => canCopy(own.type, type) && !(name === own.name && type === own.type));
     return found.length === 1 ? { name, text: cleanSource(found[0].text) } : undefined;
   }

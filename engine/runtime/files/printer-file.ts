@@ -53,6 +53,8 @@ class OpenPrinterFiles {
 }
 
 export class PrinterFile implements PageCounter {
+  /** Whether the last write spaced from above the overflow line right on to the next page. */
+  spacedOverOverflow = false;
   private readonly pages: Pages;
   private readonly texts = new Map<PrinterFormat, ItemText[]>();
   private spool: SpoolWriter | undefined = undefined;
@@ -93,7 +95,7 @@ export class PrinterFile implements PageCounter {
   writeFormat(formatName: string, record: Area, indicators: Area): void {
     const format = this.description.formats.find(({ name }) => name === formatName);
     if (!format) throw this.job.escape('SFX4150', [formatName, this.name, this.library]);
-    this.countRecord();
+    this.startRecord();
     const texts = this.textsOf(format);
     this.moveIf(format.movements, true, indicators);
     for (const [index, item] of format.items.entries()) {
@@ -108,7 +110,7 @@ export class PrinterFile implements PageCounter {
 
   /** On each side of the line a skip comes before spacing, as in RPG output specifications. */
   printLine(line: ByteString, { skipBefore, spaceBefore, skipAfter, spaceAfter }: Spacing): void {
-    this.countRecord();
+    this.startRecord();
     this.move('skipBefore', skipBefore);
     this.move('spaceBefore', spaceBefore);
     this.pages.print(line);
@@ -140,9 +142,10 @@ export class PrinterFile implements PageCounter {
     return texts;
   }
 
-  private countRecord(): void {
+  private startRecord(): void {
     if (this.records === this.settings.maximumRecords) throw this.job.unsupported('Printing past MAXRCDS');
     this.records++;
+    this.spacedOverOverflow = false;
   }
 
   private moveIf(movements: Movement[], before: boolean, indicators: Area): void {
@@ -153,8 +156,10 @@ export class PrinterFile implements PageCounter {
 
   private move(kind: Movement['kind'], lines = 0): void {
     if (lines === 0) return;
-    if (kind === 'spaceBefore' || kind === 'spaceAfter') this.pages.space(lines);
-    else if (lines <= this.settings.pageLength) this.pages.skipTo(lines);
+    if (kind === 'spaceBefore' || kind === 'spaceAfter') {
+      this.spacedOverOverflow ||= !this.overflow && this.line + lines > this.settings.pageLength;
+      this.pages.space(lines);
+    } else if (lines <= this.settings.pageLength) this.pages.skipTo(lines);
     else throw this.job.escape('SFX4151', [lines, this.name, this.settings.pageLength]);
   }
 }

@@ -23,6 +23,7 @@ function print(file: RpgFile, format: string, write: (printer: PrinterFile) => v
   }
   file.status = 0;
   file.feedback?.noteOperation('WRITE', format);
+  if (printer.spacedOverOverflow) return Printed.overflow;
   if (!printer.overflow || file.overflowPage === printer.page)
     return printer.page === page ? Printed.onSamePage : Printed.onNewPage;
   file.overflowPage = printer.page;
