@@ -4,10 +4,12 @@ import { absolute } from '../values/decimal.ts';
 import { decimalToFloat, floatToDecimal, toShortFloat } from '../values/floats.ts';
 import { fitText, trimText } from '../values/text.ts';
 import { callProgram } from './calls.ts';
+import { CL_IMMEDIATE, CL_WAITING } from './cl/intrinsics.ts';
 import { offsetPointer, pointerDistance } from './pointers.ts';
 import { RPG_IMMEDIATE, RPG_WAITING } from './rpg/intrinsics.ts';
 
 const IMMEDIATE = {
+  ...CL_IMMEDIATE,
   ...RPG_IMMEDIATE,
   absolute,
   decimalToFloat,
@@ -21,6 +23,7 @@ const IMMEDIATE = {
 
 /** Each returns either Steps for the job to run or, when it need not wait, a result that is not an object. */
 const WAITING = {
+  ...CL_WAITING,
   ...RPG_WAITING,
   callProgram,
 };

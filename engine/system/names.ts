@@ -13,3 +13,7 @@ export function matchesName(pattern: string, name: string): boolean {
 export function qualifiedJobName({ number, user, name }: { number: string; user: string; name: string }): string {
   return `${number}/${user}/${name}`;
 }
+
+export function isMessageId(text: string): boolean {
+  return /^[A-Z$#@][A-Z0-9$#@]{2}[0-9A-F]{4}$/.test(text);
+}

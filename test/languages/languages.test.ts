@@ -14,7 +14,18 @@ import { Callers } from '../../engine/system/callers.ts';
 
 const LIBRARY = 'TEST';
 const CLOCK = '2031-02-03T04:05:06';
-const EXPECTED_KEYS = ['about', 'command', 'clock', 'status', 'display', 'joblog', 'spool', 'rows', 'unsupported'];
+const EXPECTED_KEYS = [
+  'about',
+  'command',
+  'clock',
+  'status',
+  'display',
+  'joblog',
+  'messages',
+  'spool',
+  'rows',
+  'unsupported',
+];
 /** What every job logs. */
 const ROUTINE_MESSAGES = ['', 'CPF1124', 'CPF1164', 'CPC2402'];
 const MARK = /expect:((?: +[A-Z]{3}[0-9A-F]{4}\b)+)/;
@@ -87,6 +98,8 @@ function checkResult({ runs, rows }, expected) {
   check([...new Set(all('unsupported').map(({ name }) => name))]).toEqual(expected.unsupported ?? []);
   const ids = all('joblog').map(({ id }) => id);
   if (expected.joblog) check(ids.filter((id) => !ROUTINE_MESSAGES.includes(id))).toEqual(expected.joblog);
+  const sent = all('joblog').flatMap(({ id, type, text }) => (id === '' && type !== 'RQS' ? [text] : []));
+  if (expected.messages) check(sent).toEqual(expected.messages);
   for (const [name, lines] of Object.entries(expected.spool ?? {})) {
     const texts = all('spool').flatMap((file) => (file.name === name ? [file.text] : []));
     check(texts.join('').split('\n').slice(0, -1)).toEqual(lines);

@@ -1,5 +1,6 @@
 // What each type of source member is, and what compiles it.
 
+import { compileCl, compileOriginalCl } from '../../compilers/cl/compile.ts';
 import type { ProgramCompiler } from '../../compilers/compiler.ts';
 import type { DdsKind } from '../../compilers/dds/compile.ts';
 import { compileRpg } from '../../compilers/rpg/compile.ts';
@@ -19,15 +20,13 @@ function lacking(language: string, sourceFile: string, objectType?: '*PGM' | '*F
   return { makes: 'unsupported', language, sourceFile, objectType };
 }
 
-const CL: MemberType = lacking('CL', 'QCLSRC', '*PGM');
-
 export const MEMBER_TYPES: Record<string, MemberType | undefined> = {
   PF: { makes: 'file', dds: 'physical', sourceFile: 'QDDSSRC' },
   LF: { makes: 'file', dds: 'logical', sourceFile: 'QDDSSRC' },
   PRTF: { makes: 'file', dds: 'printer', sourceFile: 'QDDSSRC' },
   RPGLE: { makes: 'program', compile: compileRpg, sourceFile: 'QRPGLESRC' },
-  CLP: CL,
-  CLLE: CL,
+  CLP: { makes: 'program', compile: compileOriginalCl, sourceFile: 'QCLSRC' },
+  CLLE: { makes: 'program', compile: compileCl, sourceFile: 'QCLSRC' },
   RPGLEINC: { makes: 'nothing', sourceFile: 'QRPGLESRC' },
   CPY: { makes: 'nothing', sourceFile: 'QCPYSRC' },
   DSPF: lacking('A display file', 'QDDSSRC', '*FILE'),

@@ -4,6 +4,7 @@ import type { Frame } from '../../system/call-stack.ts';
 import type { Parameter } from '../../system/commands/definition.ts';
 import { CommandGap } from '../../system/commands/syntax.ts';
 import type { Job } from '../../system/job.ts';
+import { isMessageId } from '../../system/names.ts';
 import type { SystemObject } from '../../system/objects.ts';
 import type { ByteString } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
@@ -43,7 +44,7 @@ export function requireMessageQueue(job: Job, { library, name }: QualifiedName):
 }
 
 export function messageId(): Parameter<string> {
-  return scalar('message id', (id) => (/^[A-Z$#@][A-Z0-9$#@]{2}[0-9A-F]{4}$/.test(id) ? id : undefined));
+  return scalar('message id', (id) => (isMessageId(id) ? id : undefined));
 }
 
 export function keyBytes(key: number): ByteString {

@@ -126,6 +126,15 @@ function keywordAt(tokens: readonly Token[], index: number): string | undefined 
   return opens && token.kind === 'word' && /^[A-Z]/.test(token.text) ? token.text : undefined;
 }
 
+/** The position and keyword of a last parameter that is itself a command, which then needs no parentheses. */
+const EMBEDDED_COMMANDS: Record<string, [position: number, keyword: string] | undefined> = {
+  IF: [1, 'THEN'],
+  WHEN: [1, 'THEN'],
+  ELSE: [0, 'CMD'],
+  OTHERWISE: [0, 'CMD'],
+  MONMSG: [2, 'EXEC'],
+};
+
 export function parseCommand(tokens: readonly Token[]): CommandSyntax {
   if (isSymbol(tokens[0], '?')) throw new CommandGap('Prompting');
   let next = 1;
@@ -139,6 +148,12 @@ export function parseCommand(tokens: readonly Token[]): CommandSyntax {
   while (next < tokens.length) {
     if (isSymbol(tokens[next], '?')) throw new CommandGap('Prompting');
     const keyword = keywordAt(tokens, next);
+    const [position, embedded] = EMBEDDED_COMMANDS[name] ?? [];
+    const isOwnKeyword = keyword === embedded || parameters.some((parameter) => parameter.keyword);
+    if (parameters.length === position && tokens[next].kind === 'word' && !isOwnKeyword) {
+      parameters.push({ tokens: tokens.slice(next) });
+      break;
+    }
     const start = keyword ? next + 1 : next;
     next = start + 1;
     const first = tokens[start];

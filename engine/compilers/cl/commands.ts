@@ -1,0 +1,123 @@
+// Ordinary commands. Their constant parameters are checked here, and they are bound again each time they run.
+
+import { type CompiledCommand, fillSlots, type Slot } from '../../runtime/cl/commands.ts';
+import {
+  type CommandDefinition,
+  gapName,
+  isSystemCommand,
+  matchParameters,
+  readParameter,
+} from '../../system/commands/definition.ts';
+import {
+  CommandGap,
+  type CommandSyntax,
+  printTokens,
+  splitQualifiers,
+  type Token,
+} from '../../system/commands/syntax.ts';
+import { ClVariable } from '../../system/commands/variable.ts';
+import * as ir from '../backend/build.ts';
+import type { Expression, Place, Statement } from '../backend/ir.ts';
+import type { Location } from '../diagnostics.ts';
+import { lowerTokens } from './expressions.ts';
+import { CL } from './messages.ts';
+import { CONCATENATIONS, operatorOf } from './parse-expression.ts';
+import type { Scope } from './scope.ts';
+import { expect } from './values.ts';
+
+function isFunctionName(token: Token | undefined): boolean {
+  return token?.kind === 'word' && token.text.startsWith('%');
+}
+
+/** Without blanks around it a slash qualifies a name, and an asterisk is a value or ends a generic name. */
+function isExpression(tokens: readonly Token[]): boolean {
+  return tokens.some((token, index) => {
+    const [operator, before, after] = [operatorOf(token), tokens[index - 1], tokens[index + 1]];
+    if (!before || !after) return false;
+    if (CONCATENATIONS.includes(operator)) return true;
+    const followsOperand = before.kind === 'variable' || before.kind === 'group' || /^\d/.test(operatorOf(before));
+    if (!followsOperand || token.spaced !== after.spaced) return false;
+    return operator === '/'
+      ? token.spaced
+      : ['+', '-', '*'].includes(operator) && (token.spaced || before.kind !== 'word');
+  });
+}
+
+/** Collects the variables and expressions of one command. */
+class Slots {
+  readonly slots: Slot[] = [];
+  readonly values: Expression[] = [];
+
+  constructor(private readonly scope: Scope) {}
+
+  replace(tokens: readonly Token[]): Token[] {
+    if (isExpression(tokens)) return [this.expression(tokens)];
+    return tokens.flatMap((token, index): Token[] => {
+      if (isFunctionName(token)) return [this.expression(tokens.slice(index, index + 2))];
+      if (isFunctionName(tokens[index - 1])) return [];
+      if (token.kind === 'group') return [{ ...token, tokens: this.replace(token.tokens) }];
+      if (token.kind !== 'variable') return [token];
+      const { kind, place } = this.scope.variable(token.text);
+      return [this.add({ name: token.text, kind, type: place.type }, addressOf(place), token)];
+    });
+  }
+
+  private expression(tokens: readonly Token[]): Token {
+    const value = lowerTokens(this.scope, tokens);
+    if (value.kind !== 'number') return this.add({}, expect(value, 'char', 'A command'), tokens[0]);
+    return this.add({ scale: ir.decimalOf(value.expression).scale }, value.expression, tokens[0]);
+  }
+
+  private add(slot: Slot, value: Expression, { spaced }: Token): Token {
+    this.values.push(value);
+    return { kind: 'slot', index: this.slots.push(slot) - 1, spaced };
+  }
+}
+
+/** A parameter that was not passed can still be passed on, so its pointer is taken as it is. */
+function addressOf(place: Place): Expression {
+  const { base, offset } = place;
+  return base.kind === 'pointer' && offset === 0 ? base.pointer : ir.address(place);
+}
+
+function hasSlot(tokens: readonly Token[]): boolean {
+  return tokens.some((token) => token.kind === 'slot' || (token.kind === 'group' && hasSlot(token.tokens)));
+}
+
+/** Reads each parameter that can be read before the program runs. */
+function checkParameters(command: CommandDefinition, written: Map<string, Token[]>, slots: Slot[]): void {
+  const withoutValue = (index: number, spaced: boolean): Token => {
+    const slot = slots[index];
+    if (!('kind' in slot)) return { kind: 'string', text: '', spaced };
+    return { kind: 'value', variable: new ClVariable(slot.kind, slot.type, null), spaced };
+  };
+  for (const [keyword, parameter] of Object.entries(command.parameters)) {
+    const tokens = written.get(keyword) ?? [];
+    if (parameter.returns || !hasSlot(tokens)) readParameter(parameter, fillSlots(tokens, withoutValue), keyword);
+  }
+}
+
+/** The program still compiles, and gets an escape message if it comes to this statement. */
+export function lowerLacking(scope: Scope, what: string, at: Location): Statement {
+  scope.diagnostics.report(CL.lacking, at, what);
+  return ir.run('clUnsupported', ir.JOB, ir.constant(what));
+}
+
+export function lowerCommand(scope: Scope, source: CommandSyntax, at: Location): Statement {
+  const command = isSystemCommand(source) ? scope.environment.describeCommand(source.name) : undefined;
+  if (!command) return lowerLacking(scope, gapName(source), at);
+  const slots = new Slots(scope);
+  const parameters = source.parameters.map(({ keyword, tokens }) => ({ keyword, tokens: slots.replace(tokens) }));
+  const syntax = { ...source, parameters };
+  try {
+    const written = matchParameters(command, syntax);
+    checkParameters(command, written, slots.slots);
+    const called = command.name === 'CALL' ? splitQualifiers(written.get('PGM') ?? []).at(-1) : undefined;
+    if (called && !hasSlot(called)) scope.calls.add(printTokens(called).replaceAll("'", ''));
+  } catch (thrown) {
+    if (thrown instanceof CommandGap) return lowerLacking(scope, gapName(source, thrown), at);
+    throw thrown;
+  }
+  const compiled: CompiledCommand = { syntax, slots: slots.slots, log: scope.log };
+  return ir.run('clCommand', ir.JOB, ir.constant(compiled), ir.list(slots.values));
+}

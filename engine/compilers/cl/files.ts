@@ -1,0 +1,96 @@
+// DCLF, RCVF and CLOSE, for database files.
+
+import { CommandGap, printTokens, splitItems, splitQualifiers } from '../../system/commands/syntax.ts';
+import { byteLength, charType, digitsOf, integerType, isString, packedType, scaleOf } from '../../values/data-type.ts';
+import type { Field } from '../../values/layout.ts';
+import * as ir from '../backend/build.ts';
+import type { Statement, StoredType } from '../backend/ir.ts';
+import { option, optionalName, required } from './control.ts';
+import type { Declaration } from './declarations.ts';
+import { CL, SourceError } from './messages.ts';
+import type { Scope } from './scope.ts';
+import type { ControlCommand, Operands } from './tree.ts';
+
+const MAX_DIGITS = 15;
+const MAX_SCALE = 9;
+
+/** Whatever CL has no type for, such as a date or a long number, is declared as its bytes. */
+function variableType({ name, type }: Field, operands: Operands): StoredType {
+  const allow = (keyword: string): void => {
+    if (option(operands, keyword, '*NO', '*YES') === '*NO') {
+      throw new SourceError(CL.badParameter, keyword, `field ${name} needs *YES`);
+    }
+  };
+  if (isString(type) && type.prefix > 0) allow('ALWVARLEN');
+  if (isString(type) && type.kind !== 'char') allow('ALWGRAPHIC');
+  if (type.kind !== 'packed' && type.kind !== 'zoned' && type.kind !== 'binary' && type.kind !== 'integer') {
+    return charType(byteLength(type));
+  }
+  const size = byteLength(type);
+  const isBinary = (type.kind === 'binary' || type.kind === 'integer') && scaleOf(type) === 0;
+  if (option(operands, 'DCLBINFLD', '*DEC', '*INT') === '*INT' && isBinary && (size === 2 || size === 4))
+    return integerType(size);
+  return digitsOf(type) > MAX_DIGITS || scaleOf(type) > MAX_SCALE
+    ? charType(size)
+    : packedType(digitsOf(type), scaleOf(type));
+}
+
+function openId(operands: Operands): string {
+  return optionalName(operands, 'OPNID') ?? '*NONE';
+}
+
+/** Adds the file to the scope, and gives the declarations of its fields' variables. */
+export function declareFile(scope: Scope, { at, operands }: ControlCommand): Declaration[] {
+  const written = required(operands, 'FILE');
+  const [name, qualifier = '*LIBL'] = splitQualifiers(written).map(printTokens).reverse();
+  const library = qualifier === '*LIBL' ? undefined : qualifier;
+  const description = scope.environment.describeFile(name, library)?.description;
+  // The models of the files that display commands write are named QA... and live in QSYS.
+  if (!description && name.startsWith('QA')) throw new CommandGap(`The system file ${name}`);
+  if (!description) throw new SourceError(CL.missingFile, printTokens(written));
+  if (description.kind !== 'physical' && description.kind !== 'logical') {
+    throw new SourceError(CL.badParameter, 'FILE', `${name} is not a database file`);
+  }
+  const [format, another] = description.formats;
+  if (another) throw new SourceError(CL.badParameter, 'FILE', `${name} has more than one record format`);
+  const stranger = splitItems(operands.RCDFMT ?? [])
+    .map(printTokens)
+    .find((each) => each !== '*ALL' && each !== format.name);
+  if (stranger) throw new SourceError(CL.badParameter, 'RCDFMT', `${name} has no format ${stranger}`);
+  const id = openId(operands);
+  if (scope.files.has(id)) throw new SourceError(CL.duplicate, `OPNID(${id})`);
+  const declarations = format.fields.map((field): Declaration => {
+    const type = variableType(field, operands);
+    const variable = id === '*NONE' ? `&${field.name}` : `&${id}_${field.name}`;
+    return { at, name: variable, kind: type.kind === 'char' ? 'char' : 'number', type, operands: {} };
+  });
+  const file = {
+    openId: id,
+    name,
+    library,
+    keyed: format.keys.length > 0,
+    levelIds: { [format.name]: format.levelId },
+    allowNulls: option(operands, 'ALWNULL', '*NO', '*YES') === '*YES',
+    fields: format.fields.map(({ offset, type }, index) => ({ offset, type, variableType: declarations[index].type })),
+  };
+  scope.files.set(id, { file, variables: declarations.map((declaration) => declaration.name) });
+  return declarations;
+}
+
+/** RCVF or CLOSE. */
+export function lowerFileCommand(scope: Scope, name: string, operands: Operands): Statement {
+  const declared = scope.files.get(openId(operands));
+  if (!declared) throw scope.incomplete ? new SourceError() : new SourceError(CL.noFile, openId(operands));
+  const { file, variables } = declared;
+  if (name === 'CLOSE') return ir.run('clCloseFile', ir.FRAME, ir.constant(file.openId));
+  option(operands, 'DEV', '*FILE');
+  option(operands, 'RCDFMT', '*FILE', ...Object.keys(file.levelIds));
+  option(operands, 'WAIT', '*YES');
+  const addresses = variables.map((variable) => ir.address(scope.variable(variable).place));
+  return ir.run('clReceiveRecord', ir.JOB, ir.constant(file), ir.list(addresses));
+}
+
+/** A file is open for one call of the program. */
+export function closeAndReturn(scope: Scope): Statement[] {
+  return [...(scope.files.size > 0 ? [ir.run('clCloseFiles', ir.FRAME)] : []), { kind: 'return' }];
+}

@@ -1,0 +1,4 @@
+PGM &T
+  DCL &T *CHAR 32
+  SNDPGMMSG ('[' || &T || ']')
+ENDPGM

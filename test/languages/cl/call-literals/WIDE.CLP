@@ -1,0 +1,4 @@
+PGM &N
+  DCL &N *DEC (15 2)
+  SNDPGMMSG %CHAR(&N)
+ENDPGM

@@ -1,0 +1,9 @@
+PGM
+  DCL &TYPE *CHAR 7 '*CTLD'
+  MONMSG CPF0000
+  VRYCFG LINE1 *LIN *ON /* expect: SFX0002 */
+  CRTLIB OTHER ASP(2) /* expect: SFX0002 */
+  CHKOBJ X &TYPE
+  IF '0' PWRDWNSYS /* expect: SFX0002 */
+  SNDPGMMSG 'carried on'
+ENDPGM

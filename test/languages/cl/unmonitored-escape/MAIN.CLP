@@ -1,0 +1,4 @@
+PGM
+  CRTPF ITEMS RCDLEN(10)
+  SNDPGMMSG 'not reached'
+ENDPGM
