@@ -1,11 +1,13 @@
 // The child process that holds one estate and runs the handlers of the routes that act on it.
 
 import { existsSync, renameSync, rmSync } from 'node:fs';
+import { loadDemo } from '../engine/media/demo.ts';
 import type { Estate } from '../engine/system/estate.ts';
 import { serveFrontProcess } from '../engine/workspaces/child-side.ts';
 import type { Order } from '../engine/workspaces/protocol.ts';
 import { ROUTES } from '../routes/registry.ts';
 import { openEstate } from './open-estate.ts';
+import { DEMO_FOLDER } from './paths.ts';
 
 const routes = new Map(ROUTES.filter((route) => route.runs === 'estate').map((route) => [route.name, route]));
 let estate: Estate | undefined;
@@ -15,6 +17,7 @@ async function createWithDemo(path: string): Promise<void> {
   const draft = `${path}.new`;
   for (const leftover of [draft, `${draft}-wal`, `${draft}-shm`]) rmSync(leftover, { force: true });
   const fresh = openEstate(draft);
+  await loadDemo(fresh, DEMO_FOLDER);
   fresh.close();
   renameSync(draft, path);
 }

@@ -3,6 +3,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { Agent, request } from 'node:http';
+import { ENDLESS_LOOPS } from '../support/endless-loops.ts';
 import { startServer, type TestServer } from '../support/server.ts';
 
 const CONNECTIONS = 16;
@@ -92,10 +93,27 @@ async function throughput({ url, token }: TestServer) {
   console.log(`REST: ${await callsASecond(caller(url, token, { path: '/api/call/whoami', body: {} }))} calls/s`);
 }
 
+async function latencyBesideLoops({ url, token, call }: TestServer) {
+  await call('upload_source', { lib: 'LOOPS', files: Object.values(ENDLESS_LOOPS) });
+  const body = { cmd: 'CHKOBJ OBJ(LOOPS) OBJTYPE(*LIB)' };
+  const command = caller(url, token, { path: '/api/commands', body }, '"status":"completed"');
+  for (const program of [undefined, 'CLLOOP', 'RPGLOOP']) {
+    const loop = program && (await call('submit_job', { cmd: `CALL LOOPS/${program}` }));
+    const times = (await sample(command, 1)).sort((a, b) => a - b);
+    if (loop) {
+      if ((await call('job_log', { job: loop.job })).status !== 'running') throw new Error(`${program} did not loop.`);
+      await call('run_command', { cmd: `ENDJOB JOB(${loop.job}) OPTION(*IMMED)` });
+    }
+    const [median, worst] = [times[times.length >> 1], times.at(-1)].map((time) => time.toFixed(1));
+    console.log(`run_command beside ${program ?? 'no other job'}: median ${median} ms, worst ${worst} ms`);
+  }
+}
+
 export async function benchmarkCalls() {
   const server = await startServer();
   try {
     await throughput(server);
+    await latencyBesideLoops(server);
   } finally {
     await server.stop();
   }
