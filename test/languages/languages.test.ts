@@ -54,6 +54,8 @@ function checkDiagnostics(files, { members }) {
   );
   const reported = members
     .flatMap(({ diagnostics }) => diagnostics)
+    // A warning about a whole member has no line to mark.
+    .filter(({ line, severity }) => line > 0 || severity >= 20)
     .map(({ member, line, id, severity }) => ({ key: `${member} ${line} ${id}`, severity }))
     .filter(({ key, severity }) => severity > 0 || marked.includes(key))
     .map(({ key }) => key);

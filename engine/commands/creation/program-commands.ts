@@ -137,7 +137,12 @@ const crtbndcl = defineCommand({
   name: 'CRTBNDCL',
   summary: 'Compiles a CL member into an ILE program.',
   positional: 'PGM SRCFILE SRCMBR OPTION',
-  parameters: { ...CL_COMMON, ...ACTIVATION, ...withoutEffect('DBGVIEW DBGENCKEY OPTIMIZE STGMDL ENBPFRCOL') },
+  parameters: {
+    ...CL_COMMON,
+    DFTACTGRP: ACTIVATION.DFTACTGRP,
+    ACTGRP: option(1, '*STGMDL', '*CALLER'),
+    ...withoutEffect('DBGVIEW DBGENCKEY OPTIMIZE STGMDL ENBPFRCOL'),
+  },
   unsupported: 'INCFILE INCDIR SRCSTMF TGTCCSID',
   run(job, values) {
     const { OPTION, LOG, DFTACTGRP, ACTGRP } = values;
