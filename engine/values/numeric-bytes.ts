@@ -1,88 +1,111 @@
 // Packed, zoned and binary numbers in storage. Writers expect a value that already fits the field.
 
 import { byteLength, type DecimalType, type IntegerType } from './data-type.ts';
-import { digitString, fitsDigits, fromBig, SAFE_DIGITS, type Scaled } from './decimal.ts';
+import { digitString, fitsDigits, fromBig, type Scaled } from './decimal.ts';
 import { Fault } from './fault.ts';
 
-const INVALID = Number.NaN;
-
-/** The two digits of a packed byte; NaN, which spreads through a sum, where a nibble is not a digit. */
-const PAIR_VALUES = Float64Array.from({ length: 256 }, (_, byte) =>
-  byte >> 4 > 9 || (byte & 15) > 9 ? INVALID : (byte >> 4) * 10 + (byte & 15),
+/** The two digits of a packed byte, or -1 where a nibble is not a digit. */
+const PAIR_VALUES = Int8Array.from({ length: 256 }, (_, byte) =>
+  byte >> 4 > 9 || (byte & 15) > 9 ? -1 : (byte >> 4) * 10 + (byte & 15),
 );
 const PAIR_BYTES = Uint8Array.from({ length: 100 }, (_, pair) => (Math.trunc(pair / 10) << 4) | (pair % 10));
-const DIGIT_VALUES = Float64Array.from({ length: 16 }, (_, nibble) => (nibble > 9 ? INVALID : nibble));
-/** A, C, E and F are positive signs; B and D are negative. */
-const SIGN_VALUES = Float64Array.from({ length: 16 }, (_, nibble) =>
-  nibble < 10 ? INVALID : nibble === 0xb || nibble === 0xd ? -1 : 1,
-);
 
-function badData(): never {
-  throw new Fault('MCH1202');
+// A number is handled as its last seven digits and the eight before them, since 32-bit arithmetic is much the
+// quickest. Only a value with further digits goes through text and bigints.
+const LOW_PART = 1e7;
+const QUICK_LIMIT = 1e15;
+
+/** A, C, E and F are positive signs; B and D are negative. */
+function signed(magnitude: Scaled, signNibble: number): Scaled {
+  if (signNibble < 0xa) throw new Fault('MCH1202');
+  return signNibble === 0xd || signNibble === 0xb ? -magnitude : magnitude;
 }
 
 function fromDigits(digits: string, signNibble: number): Scaled {
-  const sign = SIGN_VALUES[signNibble];
-  if (Number.isNaN(sign) || !/^\d+$/.test(digits)) badData();
-  return fromBig(sign < 0 ? -BigInt(digits) : BigInt(digits));
+  if (!/^\d+$/.test(digits)) throw new Fault('MCH1202');
+  return signed(fromBig(BigInt(digits)), signNibble);
+}
+
+function readLongPacked(bytes: Buffer, offset: number, digits: number): Scaled {
+  const last = offset + (digits >> 1);
+  return fromDigits(bytes.toString('hex', offset, last + 1).slice(-digits - 1, -1), bytes[last] & 15);
 }
 
 export function readPacked(bytes: Buffer, offset: number, digits: number): Scaled {
   const last = offset + (digits >> 1);
-  let value = 0;
-  let at = offset;
   // An even number of digits leaves a first nibble that the machine ignores.
-  if ((digits & 1) === 0) value = DIGIT_VALUES[bytes[at++] & 15];
-  for (; at < last; at++) value = value * 100 + PAIR_VALUES[bytes[at]];
-  value = value * 10 + DIGIT_VALUES[bytes[last] >> 4];
-  const signed = value * SIGN_VALUES[bytes[last] & 15];
-  if (Math.abs(signed) <= Number.MAX_SAFE_INTEGER) return signed;
-  return fromDigits(bytes.toString('hex', offset, last + 1).slice(-digits - 1, -1), bytes[last] & 15);
+  let mask = digits & 1 ? 0xff : 0x0f;
+  let at = offset;
+  let unusual = 0;
+  let high = 0;
+  let low = 0;
+  for (; at < last - 7; at++, mask = 0xff) unusual |= -(bytes[at] & mask);
+  for (; at < last - 3; at++, mask = 0xff) {
+    const pair = PAIR_VALUES[bytes[at] & mask];
+    unusual |= pair;
+    high = (high * 100 + pair) | 0;
+  }
+  for (; at < last; at++, mask = 0xff) {
+    const pair = PAIR_VALUES[bytes[at] & mask];
+    unusual |= pair;
+    low = (low * 100 + pair) | 0;
+  }
+  const digit = bytes[last] >> 4;
+  if ((unusual | (9 - digit)) < 0) return readLongPacked(bytes, offset, digits);
+  return signed(high * LOW_PART + (low * 10 + digit), bytes[last] & 15);
+}
+
+function writeLongPacked(bytes: Buffer, offset: number, digits: number, value: Scaled): void {
+  bytes.write(digitString(value, digits | 1) + (value < 0 ? 'd' : 'f'), offset, 'hex');
 }
 
 export function writePacked(bytes: Buffer, offset: number, digits: number, value: Scaled): void {
-  const last = offset + (digits >> 1);
-  const sign = value < 0 ? 0xd : 0xf;
-  if (typeof value === 'bigint') {
-    bytes.write(digitString(value, digits | 1) + sign.toString(16), offset, 'hex');
+  if (typeof value !== 'number' || Math.abs(value) >= QUICK_LIMIT) {
+    writeLongPacked(bytes, offset, digits, value);
     return;
   }
+  const last = offset + (digits >> 1);
   const magnitude = Math.abs(value);
-  let rest = Math.floor(magnitude / 10);
-  bytes[last] = ((magnitude - rest * 10) << 4) | sign;
-  let at = last - 1;
-  for (; rest > 0x7fffffff; at--) {
-    const next = Math.floor(rest / 100);
-    bytes[at] = PAIR_BYTES[(rest - next * 100) | 0];
+  const high = (magnitude / LOW_PART) | 0;
+  const low = (magnitude - high * LOW_PART) | 0;
+  let rest = (low / 10) | 0;
+  bytes[last] = ((low - rest * 10) << 4) | (value < 0 ? 0xd : 0xf);
+  for (let at = last - 1; at >= offset; at--) {
+    if (at === last - 4) rest = high;
+    const next = (rest / 100) | 0;
+    bytes[at] = PAIR_BYTES[rest - next * 100];
     rest = next;
   }
-  // The rest fits 32 bits, where division is much cheaper.
-  for (let small = rest | 0; at >= offset; at--) {
-    const next = (small / 100) | 0;
-    bytes[at] = PAIR_BYTES[small - next * 100];
-    small = next;
-  }
+}
+
+function readLongZoned(bytes: Buffer, offset: number, end: number): Scaled {
+  return fromDigits(bytes.toString('hex', offset, end).replace(/.(.)/g, '$1'), bytes[end - 1] >> 4);
 }
 
 /** Only the last byte's zone is examined, as on the machine. */
 export function readZoned(bytes: Buffer, offset: number, digits: number): Scaled {
   const end = offset + digits;
   let value = 0;
-  for (let at = offset; at < end; at++) value = value * 10 + DIGIT_VALUES[bytes[at] & 15];
-  const signed = value * SIGN_VALUES[bytes[end - 1] >> 4];
-  if (Math.abs(signed) <= Number.MAX_SAFE_INTEGER) return signed;
-  return fromDigits(bytes.toString('hex', offset, end).replace(/.(.)/g, '$1'), bytes[end - 1] >> 4);
+  let unusual = 0;
+  for (let at = offset; at < end; at++) {
+    const digit = bytes[at] & 15;
+    unusual |= 9 - digit;
+    value = value * 10 + digit;
+  }
+  return unusual < 0 || value >= QUICK_LIMIT ? readLongZoned(bytes, offset, end) : signed(value, bytes[end - 1] >> 4);
 }
 
 export function writeZoned(bytes: Buffer, offset: number, digits: number, value: Scaled): void {
   const last = offset + digits - 1;
-  if (typeof value === 'bigint') {
+  if (typeof value !== 'number' || Math.abs(value) >= QUICK_LIMIT) {
     const text = digitString(value, digits);
     for (let index = 0; index < digits; index++) bytes[offset + index] = 0xf0 | text.charCodeAt(index);
   } else {
-    let rest = Math.abs(value);
+    const high = (Math.abs(value) / LOW_PART) | 0;
+    let rest = (Math.abs(value) - high * LOW_PART) | 0;
     for (let at = last; at >= offset; at--) {
-      const next = Math.floor(rest / 10);
+      if (at === last - 7) rest = high;
+      const next = (rest / 10) | 0;
       bytes[at] = 0xf0 | (rest - next * 10);
       rest = next;
     }
@@ -90,11 +113,11 @@ export function writeZoned(bytes: Buffer, offset: number, digits: number, value:
   if (value < 0) bytes[last] &= 0xdf;
 }
 
-export function readInteger(bytes: Buffer, offset: number, length: number, signed: boolean): Scaled {
-  let value = signed ? (bytes[offset] << 24) >> 24 : bytes[offset];
+export function readInteger(bytes: Buffer, offset: number, length: number, isSigned: boolean): Scaled {
+  let value = isSigned ? (bytes[offset] << 24) >> 24 : bytes[offset];
   for (let index = 1; index < length; index++) value = value * 256 + bytes[offset + index];
-  if (length < 8 || Math.abs(value) < 10 ** SAFE_DIGITS) return value;
-  return fromBig(signed ? bytes.readBigInt64BE(offset) : bytes.readBigUInt64BE(offset));
+  if (length < 8 || Math.abs(value) < QUICK_LIMIT) return value;
+  return fromBig(isSigned ? bytes.readBigInt64BE(offset) : bytes.readBigUInt64BE(offset));
 }
 
 export function writeInteger(bytes: Buffer, offset: number, length: number, value: Scaled): void {

@@ -35,7 +35,7 @@ const GROUPS: Record<string, Workload[]> = {
   decimal: [
     ['decimal arithmetic', 'compute', 'INTEREST', CALCULATIONS],
     ['decimal, a quotient in mid-expression', 'compute', 'QUOTIENT', CALCULATIONS],
-    ['decimal, in a data structure', 'compute', 'PACKED', CALCULATIONS],
+    ['decimal, held as packed bytes', 'compute', 'PACKED', CALCULATIONS],
   ],
   records: fileWorkloads(RECORDS),
   large: fileWorkloads(RECORDS_PAST_CACHE),

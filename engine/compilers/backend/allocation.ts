@@ -1,13 +1,21 @@
-// Decides where each variable lives: in a JavaScript variable (a register) or at an offset in a byte space.
+// Decides where each field lives: in a JavaScript variable (a register) or at an offset in a byte space.
 
 import { byteLength } from '../../values/data-type.ts';
 import type { Module, Place, Routine, StoredType, Variable } from './ir.ts';
 import { type Node, visit } from './walk.ts';
 
+/** `offset` is where the variable would start, so a place's own offset is added to it. */
 export type Home = { register: string; type: StoredType } | { automatic: boolean; offset: number };
 
+export interface VariableHomes {
+  /** Absent if all its fields are hidden. */
+  bytes?: Home;
+  /** The fields whose bytes nothing can observe, by offset. */
+  hidden: Map<number, Home>;
+}
+
 export interface Allocation {
-  homes: Map<Variable, Home>;
+  homes: Map<Variable, VariableHomes>;
   staticSize: number;
   automaticSizes: Map<Routine, number>;
 }
@@ -24,44 +32,79 @@ function sameType(first: StoredType, second: StoredType): boolean {
   return first === second || Object.entries(first).every(([key, value]) => Reflect.get(second, key) === value);
 }
 
-/** For each variable in use: its one type if nothing can observe its bytes, else null. */
-function findRegisters(module: Module): Map<Variable, StoredType | null> {
-  const types = new Map<Variable, StoredType | null>();
-  function note({ base, offset, index, type }: Place, asValue: boolean): void {
+/** The uses of a variable that start at one offset. `type` is kept while they all load or store that one type. */
+interface Use {
+  start: number;
+  end: number;
+  type?: StoredType;
+}
+
+function findUses(module: Module): Map<Variable, Map<number, Use>> {
+  const uses = new Map<Variable, Map<number, Use>>();
+  function note(
+    { base, offset, index, type }: Place,
+    how: 'value' | 'bytes' | 'address',
+    length = byteLength(type),
+  ): void {
     if (base.kind !== 'variable') return;
     const { variable } = base;
-    const known = types.get(variable);
-    const whole = asValue && !variable.pinned && offset === 0 && !index && byteLength(type) === variable.size;
-    types.set(variable, whole && known !== null && sameType(known ?? type, type) ? type : null);
+    const anywhere = how === 'address' || index !== undefined || variable.pinned;
+    const [start, end] = anywhere ? [0, variable.size] : [offset, offset + length];
+    const byStart = uses.get(variable) ?? new Map<number, Use>();
+    const known = byStart.get(start);
+    const isValue = how === 'value' && !anywhere && (!known || (known.type && sameType(known.type, type)));
+    byStart.set(start, { start, end: Math.max(end, known?.end ?? 0), type: isValue ? type : undefined });
+    uses.set(variable, byStart);
   }
   visit(routinesOf(module).flatMap(bodiesOf), (node) => {
-    if (node.kind === 'load' || node.kind === 'store') note(node.place, true);
-    else if (node.kind === 'address') note(node.place, false);
-    else if (node.kind === 'copy') for (const place of [node.to, node.from]) note(place, false);
+    if (node.kind === 'load' || node.kind === 'store') note(node.place, 'value');
+    else if (node.kind === 'address') note(node.place, 'address');
+    else if (node.kind === 'copy') {
+      for (const place of [node.to, node.from]) note(place, 'bytes', node.convert ? undefined : node.length);
+    }
   });
-  return types;
+  return uses;
+}
+
+/** The uses of one type that overlap no other. */
+function unobserved(uses: Use[]): Use[] {
+  const sorted = uses.toSorted((first, second) => first.start - second.start);
+  let reach = Number.NEGATIVE_INFINITY;
+  return sorted.filter(({ start, end, type }, index) => {
+    const alone = reach <= start && end <= (sorted[index + 1]?.start ?? end);
+    reach = Math.max(reach, end);
+    return type && alone;
+  });
 }
 
 /**
- * With `registers` off, the variables that could be registers are stored in bytes, but after all the others.
+ * With `registers` off, the fields that could be registers are stored in bytes, but after all the others.
  * So the layout that a program can observe, by running off the end of a parameter, is the same either way.
  */
 export function allocate(module: Module, registers: boolean, slack: number): Allocation {
-  const types = findRegisters(module);
-  const homes = new Map<Variable, Home>();
+  const allUses = findUses(module);
+  const homes = new Map<Variable, VariableHomes>();
+  let registerCount = 0;
 
   function layOut(variables: Variable[], automatic: boolean): number {
     let size = 0;
-    const place = (variable: Variable): void => {
-      homes.set(variable, { automatic, offset: size });
-      size += variable.size;
+    const reserve = (start: number, end: number): Home => {
+      size += end - start;
+      return { automatic, offset: size - end };
     };
-    const hidden = variables.filter((variable) => types.get(variable));
-    for (const variable of variables) if (variable.pinned || types.get(variable) === null) place(variable);
+    const hiddenUses = variables.map((variable) => {
+      const uses = [...(allUses.get(variable)?.values() ?? [])];
+      const hidden = unobserved(uses);
+      const needsBytes = variable.pinned || hidden.length < uses.length;
+      homes.set(variable, { bytes: needsBytes ? reserve(0, variable.size) : undefined, hidden: new Map() });
+      return hidden;
+    });
     if (size > 0) size += slack;
-    for (const variable of hidden) {
-      if (registers) homes.set(variable, { register: `v${homes.size}`, type: types.get(variable) as StoredType });
-      else place(variable);
+    for (const [index, uses] of hiddenUses.entries()) {
+      for (const { start, end, type } of uses) {
+        const home = registers && type ? { register: `v${registerCount++}`, type } : reserve(start, end);
+        homes.get(variables[index])?.hidden.set(start, home);
+      }
     }
     return size;
   }

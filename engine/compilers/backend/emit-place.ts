@@ -12,9 +12,9 @@ export interface Location {
   offset: string;
 }
 
-export function registerOf(emitter: Emitter, { base }: Place): string | undefined {
+export function registerOf(emitter: Emitter, { base, offset }: Place): string | undefined {
   if (base.kind !== 'variable') return undefined;
-  const home = emitter.homeOf(base.variable);
+  const home = emitter.homeOf(base.variable, offset);
   return 'register' in home ? home.register : undefined;
 }
 
@@ -27,7 +27,7 @@ function offsetCode(emitter: Emitter, { offset, index }: Place, start: number): 
 export function locate(emitter: Emitter, place: Place, length = checkedLength(place.type)): Location {
   const { base } = place;
   if (base.kind === 'variable') {
-    const home = emitter.homeOf(base.variable);
+    const home = emitter.homeOf(base.variable, place.offset);
     if ('register' in home) throw new TypeError('A register has no bytes.');
     return { bytes: home.automatic ? 'A' : 'S', offset: offsetCode(emitter, place, home.offset) };
   }

@@ -23,8 +23,9 @@ function zeroValue(type: StoredType): string {
 function declare(emitter: Emitter, variables: Variable[], temporaries: Temporary[]): string {
   const names = temporaries.map((temporary) => emitter.nameOf(temporary, 'u'));
   for (const variable of variables) {
-    const home = emitter.allocation.homes.get(variable);
-    if (home && 'register' in home) names.push(`${home.register}=${zeroValue(home.type)}`);
+    for (const home of emitter.allocation.homes.get(variable)?.hidden.values() ?? []) {
+      if ('register' in home) names.push(`${home.register}=${zeroValue(home.type)}`);
+    }
   }
   // `var`, because V8 checks a `let` for its dead zone at every use from an inner function.
   return names.length > 0 ? `var ${names.join(',')};` : '';

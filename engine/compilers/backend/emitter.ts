@@ -33,8 +33,9 @@ export class Emitter {
     return name;
   }
 
-  homeOf(variable: Variable): Home {
-    const home = this.allocation.homes.get(variable);
+  homeOf(variable: Variable, offset: number): Home {
+    const homes = this.allocation.homes.get(variable);
+    const home = homes?.hidden.get(offset) ?? homes?.bytes;
     if (!home) throw new TypeError('A variable belongs to no routine or module.');
     return home;
   }

@@ -26,8 +26,8 @@ export type ValueType = DecimalValue | TextValue | { kind: 'float' | 'boolean' |
 export type StoredType = StringType | NumericType | PointerType;
 
 /**
- * Guest storage, starting as zero bytes. It lives in a JavaScript variable if it is only ever loaded and stored
- * whole, as one type; otherwise it takes its place in the owner's byte space, in the order of declaration.
+ * Guest storage, starting as zero bytes. A field in it that is only ever loaded and stored, as one type, lives in a
+ * JavaScript variable. Anything else takes its place in the owner's byte space, in the order of declaration.
  */
 export interface Variable {
   size: number;

@@ -11,6 +11,8 @@ dcl-s rate packed(5 : 4) inz(0.0325);
 dcl-s days packed(3) inz(31);
 dcl-s interest packed(11 : 2);
 dcl-s total packed(18 : 2);
+// Its address is taken, so its fields are packed bytes at every access.
+dcl-s where pointer inz(%addr(stored));
 dcl-ds stored qualified;
   balance packed(13 : 2) inz(1234.56);
   rate packed(5 : 4) inz(0.0325);

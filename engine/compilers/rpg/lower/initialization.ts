@@ -1,9 +1,9 @@
 // The first values of fields, arrays and structures, which CLEAR also gives.
 
-import { isNumeric, isString, isTemporal } from '../../../values/data-type.ts';
+import { charType, isNumeric, isString, isTemporal } from '../../../values/data-type.ts';
 import * as ir from '../../backend/build.ts';
 import type { Statement } from '../../backend/ir.ts';
-import type { Initial, Operand, Reference, ScalarType } from '../check/model.ts';
+import type { Initial, Operand, Reference, ScalarType, Subfield } from '../check/model.ts';
 import type { Scope } from '../check/scope.ts';
 import { sizeOf, typeName } from '../check/types.ts';
 import { reject } from '../problems.ts';
@@ -14,6 +14,19 @@ import { isFigurative, textResult } from './values.ts';
 
 function blankOut(reference: Reference): Statement {
   return ir.store(wholeBytes(reference), ir.text(''));
+}
+
+/** Blanks only what the subfields will not cover, which lets the back end keep those in registers. */
+function blankBetween(structure: Reference, subfields: Subfield[]): Statement[] {
+  const covering = subfields.filter(({ type, dimension }) => !dimension && !(isString(type) && type.prefix));
+  const spans = covering.map(({ offset, type }) => [offset, offset + sizeOf(type)]).sort(([a], [b]) => a - b);
+  const size = sizeOf(structure.type);
+  let next = 0;
+  return [...spans, [size, size]].flatMap(([start, end]) => {
+    const gap = start > next ? [blankOut(partOf(structure, charType(start - next), next))] : [];
+    next = Math.max(next, end);
+    return gap;
+  });
 }
 
 function defaultOf(type: ScalarType): Operand {
@@ -39,9 +52,13 @@ function initializeOne(scope: Scope, element: Reference, initial: Initial | unde
     const parts = [...type.subfields.values()].flatMap((subfield) => {
       const declared = subfield.initial ?? (type.initialized ? 'default' : undefined);
       const own = initial === 'declared' ? declared : initial;
-      return own ? initialize(scope, subfieldOf(element, subfield), own) : [];
+      return own ? [{ subfield, statements: initialize(scope, subfieldOf(element, subfield), own) }] : [];
     });
-    return [blankOut(element), ...parts];
+    const blanks = blankBetween(
+      element,
+      parts.map(({ subfield }) => subfield),
+    );
+    return [...blanks, ...parts.flatMap(({ statements }) => statements)];
   }
   if (type.kind === 'graphic' && typeof initial !== 'function') {
     const length = type.prefix
