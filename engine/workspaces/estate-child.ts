@@ -3,9 +3,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { Refusal } from '../system/refusal.ts';
 import type { ChildReply, Order } from './protocol.ts';
-
-/** Guest calls nest as generators on the native stack. This is half of what the system gives a main thread. */
-export const STACK_KILOBYTES = 4096;
+import { GUEST_STACK_MEGABYTES } from './stack-size.ts';
 
 /** A child needs the time zone, somewhere for temporary files and, on Windows, the system folder. */
 const INHERITED_VARIABLES = ['TZ', 'TMPDIR', 'TEMP', 'SystemRoot'];
@@ -26,7 +24,7 @@ export class EstateChild {
   constructor(entry: string) {
     this.process = fork(entry, {
       env: Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, process.env[name]])),
-      execArgv: [`--stack-size=${STACK_KILOBYTES}`],
+      execArgv: [`--stack-size=${GUEST_STACK_MEGABYTES * 1024}`],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc', 'pipe'],
     });

@@ -1,7 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MAX_CALL_DEPTH } from '../../engine/system/call-stack.ts';
 import { ENDLESS_LOOPS } from '../support/endless-loops.ts';
-import { startServer, type TestServer } from '../support/server.ts';
+import { finished, launch, scratchFolder, startServer, type TestServer } from '../support/server.ts';
 
 let server: TestServer;
 beforeAll(async () => {
@@ -35,13 +37,21 @@ test.each([
   expect(server.log()).toBe('');
 });
 
-test('calls nest to just under the stated depth', async () => {
+test('calls nest to just under the stated depth, in a server and under `stillframe run`', async () => {
   const text = `PGM PARM(&DEPTH)
     DCL VAR(&DEPTH) TYPE(*DEC) LEN(15 5)
     CHGVAR VAR(&DEPTH) VALUE(&DEPTH - 1)
+    CALLSUBR SUBR(DEEPER)
+    SUBR SUBR(DEEPER)
     IF COND(&DEPTH > 0) THEN(CALL PGM(NEST) PARM(&DEPTH))
+    ENDSUBR
     ENDPGM`;
+  const cmd = `CALL NEST PARM(${MAX_CALL_DEPTH - 5})`;
   await server.call('upload_source', { lib: 'LOOPS', files: [{ path: 'NEST.CLLE', text }] });
-  const run = await server.call('run_batch', { cmd: `CALL NEST PARM(${MAX_CALL_DEPTH - 5})`, libl: ['LOOPS'] });
-  expect(run.status).toBe('completed');
+  expect((await server.call('run_batch', { cmd, libl: ['LOOPS'] })).status).toBe('completed');
+
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'NEST.CLLE'), text);
+  const { status, stdout } = await finished(launch(['run', folder, '--cmd', cmd, '--json'], {}));
+  expect([status, JSON.parse(stdout)[0].status]).toEqual([0, 'completed']);
 });
