@@ -3,6 +3,7 @@
 import { APIS } from '../commands/api-list.ts';
 import { BUILD } from '../commands/creation/messages.ts';
 import { type CompiledProgram, compileProgram, installProgram } from '../commands/creation/programs.ts';
+import type { ProgramCall } from '../compilers/backend/ir.ts';
 import { compileDds } from '../compilers/dds/compile.ts';
 import { NOT_IMPLEMENTED } from '../compilers/diagnostics.ts';
 import type { Job } from '../system/job.ts';
@@ -125,12 +126,12 @@ export class Builder {
   }
 
   /** Names that start with Q are IBM's. */
-  private reportMissingApis(member: TreeMember, calls: string[]): void {
+  private reportMissingApis(member: TreeMember, calls: ProgramCall[]): void {
     const { job } = this.site;
-    for (const name of calls) {
+    for (const { name, at } of calls) {
       const known = APIS.some((api) => api.name === name) || job.estate.objects.find(name, '*PGM', '*LIBL', job);
       const reported = member.diagnostics.list.some(({ unsupported }) => unsupported === name);
-      if (name.startsWith('Q') && !known && !reported) member.report(BUILD.missingApi, name);
+      if (name.startsWith('Q') && !known && !reported) member.diagnostics.report(BUILD.missingApi, at, name);
     }
   }
 

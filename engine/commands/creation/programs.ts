@@ -1,6 +1,7 @@
 // Program objects. Each keeps its source and what it was compiled against; its JavaScript is only a cache.
 
 import { emitModule } from '../../compilers/backend/emit.ts';
+import type { ProgramCall } from '../../compilers/backend/ir.ts';
 import type { CompileEnvironment, CompileOptions, Diagnostic, SourceMember } from '../../compilers/compiler.ts';
 import { Diagnostics, NOT_IMPLEMENTED } from '../../compilers/diagnostics.ts';
 import type { Estate } from '../../system/estate.ts';
@@ -25,7 +26,7 @@ export interface CompiledProgram {
   /** Absent if a diagnostic is an error. */
   generated?: GeneratedCode;
   /** The programs that it calls by a constant name. */
-  calls: string[];
+  calls: ProgramCall[];
 }
 
 export function compileProgram(

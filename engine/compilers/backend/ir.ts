@@ -4,6 +4,7 @@ import type { IntrinsicName } from '../../runtime/intrinsics.ts';
 import type { ParameterDescription } from '../../system/programs.ts';
 import type { NumericType, PointerType, StringType } from '../../values/data-type.ts';
 import type { Scaled } from '../../values/decimal.ts';
+import type { Location } from '../diagnostics.ts';
 
 /** A scaled integer. `bound` is at least its largest magnitude, and decides between a number and a bigint. */
 export interface DecimalValue {
@@ -142,5 +143,10 @@ export interface Module {
   /** Every call gets static storage of its own, as in a new activation group. */
   fresh?: boolean;
   /** The programs that it calls by a constant name. */
-  calls: string[];
+  calls: ProgramCall[];
+}
+
+export interface ProgramCall {
+  name: string;
+  at: Location;
 }

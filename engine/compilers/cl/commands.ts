@@ -113,7 +113,7 @@ export function lowerCommand(scope: Scope, source: CommandSyntax, at: Location):
     const written = matchParameters(command, syntax);
     checkParameters(command, written, slots.slots);
     const called = command.name === 'CALL' ? splitQualifiers(written.get('PGM') ?? []).at(-1) : undefined;
-    if (called && !hasSlot(called)) scope.calls.add(printTokens(called).replaceAll("'", ''));
+    if (called && !hasSlot(called)) scope.calls.push({ name: printTokens(called).replaceAll("'", ''), at });
   } catch (thrown) {
     if (thrown instanceof CommandGap) return lowerLacking(scope, gapName(source, thrown), at);
     throw thrown;

@@ -67,7 +67,7 @@ function lowerProgram(scope: Scope, tree: ProgramTree, model: Model, last: Locat
   main.reportMissingLabels();
   for (const [index, subroutine] of tree.subroutines.entries())
     routine.subroutines[index].body = lowerSubroutine(shared, subroutine);
-  return { variables: [], temporaries: [], entry: routine, procedures: [], parameters, calls: [...scope.calls] };
+  return { variables: [], temporaries: [], entry: routine, procedures: [], parameters, calls: scope.calls };
 }
 
 function compilerFor(model: Model): ProgramCompiler {

@@ -113,6 +113,8 @@ export class Scope {
   elements?: Elements;
   /** Under the result-decimal-positions rule: the decimal places that an intermediate result keeps at least. */
   resultScale = 0;
+  /** The statement being compiled. */
+  at: Location = { member: '', line: 0 };
   readonly jumps = new Jumps();
   signature: Signature = { parameters: [] };
   private readonly entries = new Map<string, Entry>();

@@ -1,7 +1,7 @@
 // Prototyped calls to programs and procedures.
 
+import { qualifiedName } from '../../../runtime/rpg/program.ts';
 import { byteLength, charType, isString } from '../../../values/data-type.ts';
-import { fromEbcdic } from '../../../values/ebcdic.ts';
 import * as ir from '../../backend/build.ts';
 import type { Expression, Statement, StoredType } from '../../backend/ir.ts';
 import type { Expr } from '../ast.ts';
@@ -94,7 +94,8 @@ function lowerArgument(scope: Scope, callee: CallableSymbol, index: number, expr
 /** `name` is characters: the program's name, after its library and a slash if it has one. */
 export function callProgramNamed(scope: Scope, name: Value, parameters: Expression[]): Expression {
   const { code } = asText(name, false);
-  if (code.kind === 'literal') scope.unit.module.calls.push(fromEbcdic(`${code.value}`).trim());
+  if (code.kind === 'literal')
+    scope.unit.module.calls.push({ name: qualifiedName(`${code.value}`).name, at: scope.at });
   return ir.intrinsic('callNamed', ir.OPAQUE, scope.unit.state, code, ir.list(parameters));
 }
 

@@ -49,6 +49,7 @@ export function conditioned(scope: Scope, { condition }: Pick<Operation, 'condit
 
 function lowerOperation(scope: Scope, operation: Operation): Statement[] {
   const { opcode, indicators } = operation;
+  scope.at = operation.at;
   const handler = handlers()[opcode] ?? notImplemented(`The operation ${opcode}`);
   const allowed = `${handler.indicators ?? ''}${handler.errors ? '1' : ''}`;
   const stray = indicators.find((name, position) => name && !allowed.includes(`${position}`));

@@ -1,0 +1,6 @@
+      * expect: SFX2006
+     C                   GOTO      inside
+     C                   SETON                                        LR
+     C     sub           BEGSR
+     C     inside        TAG
+     C                   ENDSR

@@ -1,0 +1,1 @@
+       dsply 1;   // expect: RNF7023

@@ -1,0 +1,5 @@
+**FREE
+// expect: RNF0273
+/copy qrpglesrc,nowhere
+declaredThere = 1;
+*inlr = *on;
