@@ -35,7 +35,7 @@ async function carryOut(order: Order): Promise<string> {
     return JSON.stringify(await route.handler(JSON.parse(order.input), { estate, caller: order.caller }));
   } finally {
     // No reply reports a change that a crash could still undo. A call that failed may have made changes too.
-    if (route.effect !== 'read') estate.store.checkpoint();
+    if (route.effect !== 'read') await estate.driver.commit();
   }
 }
 
