@@ -30,7 +30,7 @@ export const jobOptions = {
   ),
   inquiries: Type.Optional(
     oneOf(['default', 'wait'], {
-      description: 'An inquiry message gets its default reply, unless told to wait: then reply through wait_job.',
+      description: 'An inquiry message gets its default reply, unless told to wait: then use reply_to_job.',
     }),
   ),
 };

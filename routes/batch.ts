@@ -9,7 +9,7 @@ import { Refusal } from '../engine/system/refusal.ts';
 import { cmd, jobOptions, jobReference, libraries, outputs, runRecordSchema, waiting } from './batch-schemas.ts';
 import { defineRoute, type Route } from './route.ts';
 
-const RUNS_GUEST_CODE = {
+const BATCH_TOOL = {
   method: 'POST',
   mcp: true,
   effect: 'destructive',
@@ -20,7 +20,7 @@ const RUNS_GUEST_CODE = {
 } as const;
 
 const runBatchRoute = defineRoute({
-  ...RUNS_GUEST_CODE,
+  ...BATCH_TOOL,
   runs: 'estate',
   name: 'run_batch',
   path: '/api/batch',
@@ -32,7 +32,7 @@ const runBatchRoute = defineRoute({
 });
 
 const runCommand = defineRoute({
-  ...RUNS_GUEST_CODE,
+  ...BATCH_TOOL,
   runs: 'estate',
   name: 'run_command',
   path: '/api/commands',
@@ -47,7 +47,7 @@ const runCommand = defineRoute({
 });
 
 const submitJob = defineRoute({
-  ...RUNS_GUEST_CODE,
+  ...BATCH_TOOL,
   runs: 'estate',
   name: 'submit_job',
   path: '/api/jobs',
@@ -68,31 +68,42 @@ const submitJob = defineRoute({
 });
 
 const waitJob = defineRoute({
-  ...RUNS_GUEST_CODE,
+  ...BATCH_TOOL,
   runs: 'estate',
   name: 'wait_job',
   path: '/api/jobs/wait',
-  description:
-    "Waits until a job's run is over or asks a question, and gives its run record. With `reply`, first answers the inquiry of a job in `message-wait`.",
+  description: "Waits until a job's run is over or asks a question, and gives its run record.",
+  input: Type.Object({ job: jobReference, ...waiting }),
+  output: runRecordSchema,
+  effect: 'read',
+  authority: '*READ',
+  handler: (input, { estate }) => awaitRun(estate, input.job, input),
+});
+
+const replyToJob = defineRoute({
+  ...BATCH_TOOL,
+  runs: 'estate',
+  name: 'reply_to_job',
+  path: '/api/jobs/reply',
+  description: 'Answers the inquiry of a job whose status is `message-wait`, then waits as wait_job does.',
   input: Type.Object({
     job: jobReference,
-    reply: Type.Optional(Type.String({ maxLength: 132, description: 'The reply to the inquiry, such as C.' })),
+    reply: Type.String({ maxLength: 132, description: 'Such as C to cancel, I to ignore or R to retry.' }),
     ...waiting,
   }),
   output: runRecordSchema,
+  core: false,
   handler(input, { estate }) {
     const run = findRun(estate, input.job);
-    if (input.reply !== undefined) {
-      const inquiry = run.status === 'message-wait' ? estate.jobs.active.get(run.job)?.inquiry : undefined;
-      if (!inquiry) throw new Refusal(409, 'no_inquiry', `Job ${input.job} is not waiting for a reply.`);
-      inquiry.answer(input.reply);
-    }
+    const inquiry = run.status === 'message-wait' ? estate.jobs.active.get(run.job)?.inquiry : undefined;
+    if (!inquiry) throw new Refusal(409, 'no_inquiry', `Job ${input.job} is not waiting for a reply.`);
+    inquiry.answer(input.reply);
     return awaitRun(estate, run.id, input);
   },
 });
 
 const callProgram = defineRoute({
-  ...RUNS_GUEST_CODE,
+  ...BATCH_TOOL,
   runs: 'estate',
   name: 'call_program',
   path: '/api/calls',
@@ -121,7 +132,7 @@ const callProgram = defineRoute({
 });
 
 const setLibraryList = defineRoute({
-  ...RUNS_GUEST_CODE,
+  ...BATCH_TOOL,
   runs: 'estate',
   name: 'set_library_list',
   path: '/api/library-list',
@@ -145,4 +156,12 @@ const setLibraryList = defineRoute({
   },
 });
 
-export const batchRoutes: Route[] = [runBatchRoute, runCommand, submitJob, waitJob, callProgram, setLibraryList];
+export const batchRoutes: Route[] = [
+  runBatchRoute,
+  runCommand,
+  submitJob,
+  waitJob,
+  replyToJob,
+  callProgram,
+  setLibraryList,
+];

@@ -1,16 +1,22 @@
-// `npm run docs`: writes the tool reference and one contract snapshot for each route, so that a change to what
+// `npm run docs`: writes the references and one contract snapshot for each route, so that a change to what
 // users program against shows in a diff. With --check it only says what is stale.
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { APIS } from '../../engine/commands/api-list.ts';
+import { COMMANDS } from '../../engine/commands/command-list.ts';
 import { describeTool } from '../../mcp/catalog.ts';
 import { ROUTES } from '../../routes/registry.ts';
+import { commandReference } from './command-reference.ts';
 import { ROOT } from './root.ts';
 import { toolReference } from './tool-reference.ts';
 
 const CONTRACTS = 'test/contracts';
 
-const wanted = new Map([['docs/tools.md', toolReference(ROUTES)]]);
+const wanted = new Map([
+  ['docs/tools.md', toolReference(ROUTES)],
+  ['docs/commands.md', commandReference(COMMANDS, APIS)],
+]);
 for (const route of ROUTES) {
   const contract = { mcp: route.mcp, toolset: route.toolset, core: route.core ?? false, ...describeTool(route) };
   wanted.set(`${CONTRACTS}/${route.name}.json`, `${JSON.stringify(contract, null, 2)}\n`);

@@ -3,7 +3,7 @@
 import { type JsonSchema, publishedInput, publishedOutput } from '../../routes/dispatch/schemas.ts';
 import { type Route, TOOLSETS } from '../../routes/route.ts';
 
-function table(head: string[], rows: string[][]): string {
+export function table(head: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
   return [head, head.map(() => '---'), ...rows].map(line).join('\n');
 }

@@ -226,8 +226,9 @@ export function returned(kind: VariableKind | 'any', minLength = 1): Parameter<C
     accepts: `${kind} variable${minLength > 1 ? ` of at least ${minLength}` : ''}`,
     returns: true,
     read(items: Item[], keyword: string): ClVariable {
-      const { variable } = readValue(onlyItem(items, keyword), keyword);
-      if (!variable) throw new CommandError('CPD0103', keyword);
+      const [token, surplus] = onlyItem(items, keyword);
+      if (token?.kind !== 'value' || surplus) throw new CommandError('CPD0103', keyword);
+      const { variable } = token;
       if (kind !== 'any' && variable.kind !== kind) throw new CommandError('CPD0783', keyword, kind);
       if (variable.length < minLength) throw new CommandError('CPD0784', keyword, minLength);
       return variable;

@@ -6,6 +6,7 @@ import type { CommandDefinition } from './commands/definition.ts';
 import { Driver } from './driver.ts';
 import { JobLogs } from './job-log.ts';
 import { Jobs } from './jobs.ts';
+import { MessageDescriptions } from './message-files.ts';
 import { MessageQueues } from './message-queues.ts';
 import { ObjectLocks } from './object-locks.ts';
 import { Objects } from './objects.ts';
@@ -37,6 +38,7 @@ export class Estate {
   readonly driver: Driver;
   readonly runs: Runs;
   readonly messageQueues: MessageQueues;
+  readonly messageDescriptions: MessageDescriptions;
   readonly programs: ProgramLoader;
   private readonly attachments = new Map<unknown, unknown>();
 
@@ -54,6 +56,7 @@ export class Estate {
     this.driver = new Driver(this);
     this.runs = new Runs(this);
     this.messageQueues = new MessageQueues(this.store.db, this.objects);
+    this.messageDescriptions = new MessageDescriptions(this.store.db, this.objects);
     this.programs = parts.programs(this);
   }
 

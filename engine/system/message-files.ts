@@ -1,5 +1,6 @@
-// Message files. The system's own are the built-in catalog; a user's is an object that holds its descriptions.
+// Message files. The system's own are the built-in catalog; a user's is an object with stored descriptions.
 
+import type { Database } from 'better-sqlite3';
 import { packedType } from '../values/data-type.ts';
 import { formatDecimal } from '../values/decimal.ts';
 import { type ByteString, readText } from '../values/ebcdic.ts';
@@ -10,7 +11,7 @@ import { readInteger } from '../values/numeric-bytes.ts';
 import type { Job } from './job.ts';
 import { describeMessage, substitute, valuesInData } from './message-catalog.ts';
 import type { MessageContent } from './messages.ts';
-import type { SystemObject } from './objects.ts';
+import type { Objects, SystemObject } from './objects.ts';
 
 export interface DataField {
   type: '*CHAR' | '*CCHAR' | '*QTDCHAR' | '*HEX' | '*DEC' | '*BIN' | '*UBIN';
@@ -27,7 +28,27 @@ export interface UserMessage {
   defaultReply?: string;
 }
 
-export type MessageFileContents = Record<string, UserMessage | undefined>;
+/** The descriptions in users' message files. */
+export class MessageDescriptions {
+  constructor(
+    private readonly db: Database,
+    objects: Objects,
+  ) {
+    db.exec(`CREATE TABLE IF NOT EXISTS message_descriptions (
+      file INTEGER NOT NULL, id TEXT NOT NULL, description TEXT NOT NULL, PRIMARY KEY (file, id)) WITHOUT ROWID`);
+    objects.onDelete('*MSGF', ({ id }) => db.prepare('DELETE FROM message_descriptions WHERE file = ?').run(id));
+  }
+
+  find(file: SystemObject, id: string): UserMessage | undefined {
+    const select = 'SELECT description FROM message_descriptions WHERE file = ? AND id = ?';
+    const stored = this.db.prepare<[number, string], string>(select).pluck().get(file.id, id);
+    return stored === undefined ? undefined : JSON.parse(stored);
+  }
+
+  add(file: SystemObject, id: string, message: UserMessage): void {
+    this.db.prepare('INSERT INTO message_descriptions VALUES (?, ?, ?)').run(file.id, id, JSON.stringify(message));
+  }
+}
 
 export const SYSTEM_MESSAGE_FILE: QualifiedName = { library: 'QSYS', name: 'QCPFMSG' };
 const SYSTEM_MESSAGE_FILES = ['QCPFMSG', 'QCEEMSG', 'QRNXMSG', 'QRPGMSGE', 'QSQLMSG'];
@@ -77,7 +98,7 @@ export function findMessage(job: Job, id: string, file: QualifiedName, data: Byt
     return { id, severity, data, defaultReply, text: substitute(text, valuesInData(description, data)) };
   }
   const object = requireMessageFile(job, file);
-  const description = job.estate.objects.definition<MessageFileContents>(object)[id];
+  const description = job.estate.messageDescriptions.find(object, id);
   if (!description) return undefined;
   const { severity, defaultReply } = description;
   const values = fieldValues(description.fields, data);

@@ -1,13 +1,7 @@
 // Message files and named message queues.
 
 import { CommandError, CommandGap } from '../../system/commands/syntax.ts';
-import {
-  type DataField,
-  findMessage,
-  isSystemMessageFile,
-  type MessageFileContents,
-  requireMessageFile,
-} from '../../system/message-files.ts';
+import { type DataField, findMessage, isSystemMessageFile, requireMessageFile } from '../../system/message-files.ts';
 import { Fault } from '../../values/fault.ts';
 import { defineCommand } from '../command.ts';
 import {
@@ -37,7 +31,7 @@ const CRTMSGF = defineCommand({
   run(job, { MSGF, TEXT }) {
     const { objects } = job.estate;
     if (MSGF.library !== '*CURLIB' && !objects.hasLibrary(MSGF.library, job)) throw new Fault('CPF2402', MSGF.library);
-    objects.create({ ...MSGF, type: '*MSGF', text: TEXT, definition: {} }, job);
+    objects.create({ ...MSGF, type: '*MSGF', text: TEXT }, job);
   },
 });
 
@@ -75,18 +69,16 @@ const ADDMSGD = defineCommand({
   unsupported: 'TYPE LEN VALUES SPCVAL RANGE REL DFTPGM DMPLST LVL ALROPT LOGPRB CCSID',
   run(job, { MSGID, MSGF, MSG, SECLVL, SEV, FMT, DFT }) {
     if (isSystemMessageFile(MSGF)) throw new CommandGap(`MSGF(${MSGF.name})`);
-    const { objects } = job.estate;
+    const { messageDescriptions } = job.estate;
     const file = requireMessageFile(job, MSGF);
-    const contents = objects.definition<MessageFileContents>(file);
-    if (contents[MSGID]) throw new Fault('CPF2412', MSGID, file.name, file.library);
-    contents[MSGID] = {
+    if (messageDescriptions.find(file, MSGID)) throw new Fault('CPF2412', MSGID, file.name, file.library);
+    messageDescriptions.add(file, MSGID, {
       text: MSG,
       help: SECLVL === '*NONE' ? '' : SECLVL,
       severity: SEV,
       fields: FMT === '*NONE' ? [] : FMT,
       defaultReply: DFT === '*NONE' ? undefined : DFT,
-    };
-    objects.saveContents(file, contents);
+    });
   },
 });
 

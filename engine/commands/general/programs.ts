@@ -68,12 +68,12 @@ const CALL = defineCommand({
     PGM: qualifiedName(),
     PARM: optional(list(elements({ value: anyValue(), type: optional(list(anyValue(), 3)) }), 255)),
   },
-  *run(job, { PGM, PARM = [] }) {
+  run(job, { PGM, PARM = [] }) {
     if (PARM.some(({ type }) => type)) throw new CommandGap('PARM with a type and length');
     const parameters = toArguments(PARM.map(({ value }) => value));
     const program = findProgram(job, PGM.name, PGM.library === '*LIBL' ? undefined : PGM.library);
     if (!program) throw new CommandError('CPD0170', PGM.name, PGM.library);
-    yield* invokeProgram(job, program, parameters);
+    return invokeProgram(job, program, parameters);
   },
 });
 
