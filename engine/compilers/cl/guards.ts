@@ -5,6 +5,7 @@ import { printTokens, splitItems } from '../../system/commands/syntax.ts';
 import { isMessageId } from '../../system/names.ts';
 import * as ir from '../backend/build.ts';
 import type { Expression, Statement, Target, Temporary } from '../backend/ir.ts';
+import { visit } from '../backend/walk.ts';
 import type { Location } from '../diagnostics.ts';
 import { required } from './control.ts';
 import { attempt, CL, SourceError } from './messages.ts';
@@ -26,6 +27,18 @@ function readMonitor({ operands, action: exec }: MonitorClause, action: number):
     throw new SourceError(CL.badParameter, 'CMPDTA', 'it must be characters');
   const data = comparison && comparison.word !== '*NONE' ? comparison.bytes : '';
   return { prefixes, data, action: exec ? action : CARRY_ON };
+}
+
+const FUNCTION_FUEL = 30;
+
+/** CL's functions work a character at a time, which costs more than the back end allows for a call. */
+function functionFuel(work: Statement[]): Statement[] {
+  let [functions, characters] = [0, 0];
+  visit(work, (node) => {
+    if (node.kind === 'intrinsic') functions++;
+    if (node.kind === 'load' && node.place.type.kind === 'char') characters += node.place.type.length;
+  });
+  return functions > 0 ? [ir.run('clSpendFuel', ir.JOB, ir.integer(functions * FUNCTION_FUEL + characters))] : [];
 }
 
 export class Guards {
@@ -54,6 +67,7 @@ export class Guards {
     const handler = [ir.assign(action, ir.intrinsic('clHandle', ir.COUNT, ...operands))];
     const body: Statement[] = [
       ir.assign(action, ir.integer(CARRY_ON)),
+      ...functionFuel(work),
       { kind: 'try', body: work, caught, handler },
       ir.when(ir.not(this.actionIs(RETRY)), [ir.exit(target)]),
     ];

@@ -21,6 +21,8 @@ export type Model = 'OPM' | 'ILE';
 
 /** Gives the action of the first monitor that takes the escape, or the one that the reply to the inquiry asks for. */
 export function* clHandle(job: Job, caught: Escape, own: Monitor[], general: Monitor[], model: Model): Steps<number> {
+  // An escape that passes through many callers meets no loop, which is where fuel is otherwise tested.
+  if (job.fuel < 0) yield;
   const { frame } = job;
   const monitors = [...own, ...general];
   const taking = ({ id, data }: Message): Monitor | undefined =>

@@ -116,3 +116,7 @@ export function clWithOffset(pointer: Pointer | null, offset: number): Pointer {
 export function clParameterCount(given: Arguments): number {
   return given.length;
 }
+
+export function clSpendFuel(job: Job, amount: number): void {
+  job.fuel -= amount;
+}
