@@ -9,6 +9,7 @@ import { describeTool } from '../../mcp/catalog.ts';
 import { ROUTES } from '../../routes/registry.ts';
 import { commandReference } from './command-reference.ts';
 import { ROOT } from './root.ts';
+import { rpgReference } from './rpg-reference.ts';
 import { toolReference } from './tool-reference.ts';
 
 const CONTRACTS = 'test/contracts';
@@ -16,6 +17,7 @@ const CONTRACTS = 'test/contracts';
 const wanted = new Map([
   ['docs/tools.md', toolReference(ROUTES)],
   ['docs/commands.md', commandReference(COMMANDS, APIS)],
+  ['docs/rpg-support.md', rpgReference()],
 ]);
 for (const route of ROUTES) {
   const contract = { mcp: route.mcp, toolset: route.toolset, core: route.core ?? false, ...describeTool(route) };

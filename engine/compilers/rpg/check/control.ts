@@ -96,7 +96,10 @@ const SETTERS: Record<string, Setter | undefined> = {
   TRUNCNBR: (control, words) => Object.assign(control, { truncate: yes(words) }),
 };
 
-const RULES = keywordRules(`${INERT} ${Object.keys(SETTERS).join(' ')}`, 'NOMAIN CHARCOUNTTYPES VALIDATE');
+export const CONTROL_RULES = keywordRules(
+  `${INERT} ${Object.keys(SETTERS).join(' ')}`,
+  'NOMAIN CHARCOUNTTYPES VALIDATE',
+);
 
 export function readControl(
   keywords: Keyword[],
@@ -126,7 +129,7 @@ export function readControl(
   }
   for (const keyword of keywords) {
     attempt(diagnostics, keyword.at, () => {
-      const words = new Keywords([keyword], RULES).words(keyword.name);
+      const words = new Keywords([keyword], CONTROL_RULES).words(keyword.name);
       SETTERS[keyword.name]?.(control, words);
     });
   }

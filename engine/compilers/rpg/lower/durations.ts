@@ -21,6 +21,8 @@ const UNITS: [unit: TimestampUnit, long: string, short: string][] = [
   ['microseconds', 'MSECONDS', 'MS'],
 ];
 
+export const DURATION_FUNCTIONS = UNITS.map(([, long]) => `%${long}`);
+
 export interface Duration {
   amount: Value;
   unit: TimestampUnit;
@@ -40,10 +42,6 @@ export function durationOf(scope: Scope, expr: Expr): Duration | undefined {
   const unit =
     expr.kind === 'builtin' && expr.operands.length === 1 && UNITS.find(([, long]) => expr.name === `%${long}`)?.[0];
   return unit ? { unit, amount: lowerValue(scope, expr.operands[0]) } : undefined;
-}
-
-export function isDurationFunction(name: string): boolean {
-  return UNITS.some(([, long]) => name === `%${long}`);
 }
 
 function requireUnit({ kind }: TemporalType, unit: TimestampUnit): void {

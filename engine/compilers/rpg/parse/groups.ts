@@ -39,6 +39,13 @@ const GROUPS: Record<string, GroupSyntax | undefined> = {
 const PARTS = new Set(Object.values(GROUPS).flatMap((group) => group?.parts ?? []));
 const OWNERS: Record<string, string[] | undefined> = { PARM: ['PLIST', 'CALL', 'CALLB'], KFLD: ['KLIST'] };
 
+const COMPARING = /^(IF|WHEN|DOW|DOU|AND|OR|CAS|CAB)(EQ|NE|LT|LE|GT|GE)$/;
+
+/** Whether the operation becomes a part of another, and so is not lowered by itself. */
+export function isGroupSyntax(opcode: string): boolean {
+  return PARTS.has(opcode) || opcode in OWNERS || /^(END|BEGSR)/.test(opcode) || COMPARING.test(opcode);
+}
+
 /** IBM's limit. */
 const MAX_NESTING = 100;
 const MAX_TERMS = 500;
@@ -61,7 +68,7 @@ function foldLines(operations: Operation[], diagnostics: Diagnostics): Operation
   for (const operation of operations) {
     attempt(diagnostics, operation.at, () => {
       const previous = folded.at(-1);
-      const [, stem, suffix] = /^(IF|WHEN|DOW|DOU|AND|OR|CAS|CAB)(EQ|NE|LT|LE|GT|GE)$/.exec(operation.opcode) ?? [];
+      const [, stem, suffix] = COMPARING.exec(operation.opcode) ?? [];
       if (stem === 'AND' || stem === 'OR') {
         if (!terms || !previous) reject('misplaced', operation.opcode, 'no comparison comes before it');
         if (terms.flat().length > MAX_TERMS) reject('tooLarge', 'The condition', `${MAX_TERMS} lines`);

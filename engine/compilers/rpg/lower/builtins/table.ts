@@ -5,7 +5,7 @@ import { isSpecial } from '../../check/keywords.ts';
 import type { Operand } from '../../check/model.ts';
 import type { Scope } from '../../check/scope.ts';
 import { notImplemented, reject } from '../../problems.ts';
-import { isDurationFunction } from '../durations.ts';
+import { DURATION_FUNCTIONS } from '../durations.ts';
 import { arrayBuiltins } from './arrays.ts';
 import type { Builtins } from './builtin.ts';
 import { conversionBuiltins } from './conversions.ts';
@@ -45,7 +45,7 @@ export function lowerBuiltin(scope: Scope, { name, operands: written }: Expr & {
   const found = builtins()[name];
   if (!found) {
     if (LACKING_BUILTINS.includes(name)) notImplemented(`The built-in function ${name}`);
-    if (CONTEXT_BUILTINS.includes(name) || isDurationFunction(name))
+    if (CONTEXT_BUILTINS.includes(name) || DURATION_FUNCTIONS.includes(name))
       reject('misplaced', name, 'it has no value of its own');
     reject('badEntry', 'a built-in function', name);
   }
