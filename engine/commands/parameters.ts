@@ -31,7 +31,7 @@ export function withDefault<Value>(parameter: Parameter<Value>, written: string)
 
 /** The one value written, less any parentheses around it. */
 function onlyItem(items: Item[], keyword: string): Item {
-  if (items.length !== 1) throw new CommandError('CPD0049', keyword);
+  if (items.length !== 1) throw new CommandError('SFX1020', keyword);
   const [first] = items[0];
   return items[0].length === 1 && first.kind === 'group' ? onlyItem(splitItems(first.tokens), keyword) : items[0];
 }
@@ -63,7 +63,7 @@ function readValue(item: Item, keyword: string): AnyValue {
     };
   }
   const written = printTokens(item);
-  if (item.some((token) => token.kind === 'variable')) throw new CommandError('CPD0104', keyword);
+  if (item.some((token) => token.kind === 'variable')) throw new CommandError('SFX1021', keyword);
   if (!first || item.some((token) => token.kind !== 'word' && token.kind !== 'symbol')) {
     throw new CommandError('CPD0084', written, keyword);
   }

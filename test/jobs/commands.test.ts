@@ -15,10 +15,10 @@ describe('a command as text', () => {
   test.each([
     ['CRTLIB (A', ['CPD0013', 'CPF0001']],
     ["CRTLIB A TEXT('x)", ['CPD0014', 'CPF0001']],
-    ['CRTLIB LIB(A) *PROD', ['CPD0044', 'CPF0001']],
-    ['CRTLIB A LIB(B)', ['CPD0047', 'CPF0001']],
+    ['CRTLIB LIB(A) *PROD', ['SFX1018', 'CPF0001']],
+    ['CRTLIB A LIB(B)', ['SFX1019', 'CPF0001']],
     ['CRTLIB A *PROD X', ['CPD0065', 'CPF0001']],
-    ['CRTLIB &A', ['CPD0104', 'CPF0001']],
+    ['CRTLIB &A', ['SFX1021', 'CPF0001']],
     ['CRTLIB ELEVENCHARS', ['CPD0078', 'CPF0001']],
     ["CRTLIB A TEXT('€')", ['SFX1012', 'CPF0001']],
     ['RTVJOBA USER(X)', ['CPD0103', 'CPF0001']],

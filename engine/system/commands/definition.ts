@@ -44,12 +44,12 @@ export function matchKeywords(
   const written = new Map<string, Token[]>();
   let afterKeyword = false;
   parameters.forEach((parameter, index) => {
-    if (!parameter.keyword && afterKeyword) throw new CommandError('CPD0044');
+    if (!parameter.keyword && afterKeyword) throw new CommandError('SFX1018');
     afterKeyword = parameter.keyword !== undefined;
     const keyword = parameter.keyword ?? positional[index];
     if (keyword === undefined) throw new CommandError('CPD0065', positional.length);
     if (!keywords.includes(keyword)) throw new CommandError('CPD0043', keyword);
-    if (written.has(keyword)) throw new CommandError('CPD0047', keyword);
+    if (written.has(keyword)) throw new CommandError('SFX1019', keyword);
     if (!isOmitted(parameter.tokens)) written.set(keyword, parameter.tokens);
   });
   return written;

@@ -55,7 +55,7 @@ function upperCase(text: string): string {
 }
 
 function hexBytes(digits: string): ByteString {
-  if (!/^([0-9A-F]{2})*$/i.test(digits)) throw new CommandError('CPD0016', digits);
+  if (!/^([0-9A-F]{2})*$/i.test(digits)) throw new CommandError('SFX1016', digits);
   return Buffer.from(digits, 'hex').toString('latin1');
 }
 
@@ -142,7 +142,7 @@ export function parseCommand(tokens: readonly Token[]): CommandSyntax {
   const written = tokens.slice(0, next);
   const [name, library, surplus] = splitQualifiers(written).map(printTokens).reverse();
   if (!/^[A-Z$#@][\w$#@.]*$/.test(name) || surplus !== undefined) {
-    throw new CommandError('CPD0031', printTokens(written));
+    throw new CommandError('SFX1017', printTokens(written));
   }
   const parameters: CommandSyntax['parameters'] = [];
   while (next < tokens.length) {
