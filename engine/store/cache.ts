@@ -5,7 +5,15 @@ export const DEFAULT_CACHE_BYTES = 128 * 1024 * 1024;
 /** The objects around a page's bytes. */
 export const PAGE_OVERHEAD = 512;
 
+/**
+ * Any kind of page may fill the cache, and a full cache evicts from the kind that is furthest over its share.
+ * In a file too large for it, random work thus keeps the keys, which every operation needs, and gathers its changes.
+ */
+const SHARES = { block: 1, patch: 4, leaf: 5 };
+export type PageKind = keyof typeof SHARES;
+
 export interface Page {
+  readonly kind: PageKind;
   /** Bytes of memory. Change it only through `resize`. */
   size: number;
   /** Set on every use, and cleared as the clock hand passes. */
@@ -28,14 +36,36 @@ function effortOf(page: Page): number {
 /** About three milliseconds of it. It is counted and not timed, so that runs repeat exactly. */
 export const STEP_EFFORT = 16_000;
 
+/** The pages of one kind, and the clock hand that goes round them. */
+class Ring {
+  bytes = 0;
+  readonly pages = new Set<Page>();
+  private hand = this.pages.values();
+
+  constructor(readonly share: number) {}
+
+  /** A page that has not been used since the hand last passed it. There must be a page other than `kept`. */
+  victim(kept: Page): Page {
+    for (;;) {
+      const { value: page } = this.hand.next();
+      if (!page) this.hand = this.pages.values();
+      else if (page.used || page === kept) page.used = false;
+      else return page;
+    }
+  }
+}
+
 export class RecordCache {
   /** Called each time that reading and writing pages has taken another step's effort. */
   onStep: () => void = () => {};
   private effort = 0;
   private bytes = 0;
-  private readonly pages = new Set<Page>();
+  private readonly rings = {
+    block: new Ring(SHARES.block),
+    patch: new Ring(SHARES.patch),
+    leaf: new Ring(SHARES.leaf),
+  };
   private readonly dirtyPages = new Set<Page>();
-  private hand = this.pages.values();
 
   constructor(readonly capacity: number) {}
 
@@ -47,14 +77,14 @@ export class RecordCache {
   /** Other pages may be evicted, never this one. */
   admit(page: Page): void {
     this.spend(effortOf(page));
-    this.pages.add(page);
-    this.bytes += page.size;
+    this.rings[page.kind].pages.add(page);
+    this.count(page, page.size);
     this.trim(page);
   }
 
   /** Other pages may be evicted, never this one. */
   resize(page: Page, size: number): void {
-    this.bytes += size - page.size;
+    this.count(page, size - page.size);
     page.size = size;
     this.trim(page);
   }
@@ -84,7 +114,7 @@ export class RecordCache {
 
   /** Drops a page with any changes that it holds. */
   forget(page: Page): void {
-    if (this.pages.delete(page)) this.bytes -= page.size;
+    if (this.rings[page.kind].pages.delete(page)) this.count(page, -page.size);
     this.dirtyPages.delete(page);
   }
 
@@ -98,16 +128,21 @@ export class RecordCache {
     return false;
   }
 
+  private count(page: Page, bytes: number): void {
+    this.bytes += bytes;
+    this.rings[page.kind].bytes += bytes;
+  }
+
   private trim(kept: Page): void {
-    while (this.bytes > this.capacity && this.pages.size > 1) {
-      const { value: page } = this.hand.next();
-      if (!page) this.hand = this.pages.values();
-      else if (page.used || page === kept) page.used = false;
-      else {
-        this.clean(page);
-        this.forget(page);
-        page.evicted();
-      }
+    while (this.bytes > this.capacity) {
+      const [ring] = Object.values(this.rings)
+        .filter(({ pages }) => pages.size > (pages.has(kept) ? 1 : 0))
+        .sort((left, right) => right.bytes / right.share - left.bytes / left.share);
+      if (!ring) return;
+      const page = ring.victim(kept);
+      this.clean(page);
+      this.forget(page);
+      page.evicted();
     }
   }
 }

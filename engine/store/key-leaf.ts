@@ -19,6 +19,7 @@ export function tellingBytes(bytes: Buffer, offset: number): number {
 }
 
 export class Leaf implements Page {
+  readonly kind = 'leaf';
   size: number;
   used = true;
   dirty = false;

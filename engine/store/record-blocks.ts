@@ -14,7 +14,10 @@ export const LEAST_PAGES = 64;
  * In a crowded cache a random miss reads one row, because a block would be evicted before it paid for itself.
  * One miss in this many still loads its block, so that the cache follows the work.
  */
-const MISSES_PER_LOAD = 64;
+const MISSES_PER_LOAD = 128;
+
+/** So many misses in a row in one block or its neighbours mean a scan, and scans always load blocks. */
+const NEAR_MISSES_PER_LOAD = 4;
 
 /** How much of the cache one scan fills. The next scan keeps as much again, so a file in steady use ends up cached. */
 const SCAN_SHARE = 1 / 16;
@@ -28,6 +31,7 @@ export class RecordBlocks implements PageOwner {
   private readonly patches = new Map<number, Patch>();
   private lastMissed = -2;
   private misses = 0;
+  private nearMisses = 0;
   private lastLoaded = -2;
   private scanBytes = 0;
   /** The row last read on its own, kept for the update that tends to follow. */
@@ -53,7 +57,7 @@ export class RecordBlocks implements PageOwner {
   row(rrn: number): Span | undefined {
     if (!(rrn >= 1 && rrn <= this.highest)) return undefined;
     const index = (rrn - 1) >>> this.shift;
-    const block = this.blocks[index] ?? this.missed(index);
+    const block = this.blocks[index] ?? (rrn === this.looseRrn ? undefined : this.missed(index));
     if (!block) return this.looseRow(index, rrn);
     const place = (rrn - 1) & (this.blockRows - 1);
     block.used = true;
@@ -118,11 +122,11 @@ export class RecordBlocks implements PageOwner {
   }
 
   private missed(index: number): Block | undefined {
-    const sequential = Math.abs(index - this.lastMissed) === 1;
-    const again = index === this.lastMissed && this.misses % 4 === 3;
+    this.nearMisses = Math.abs(index - this.lastMissed) <= 1 ? this.nearMisses + 1 : 0;
     this.lastMissed = index;
     this.misses++;
-    const worthIt = !this.cache.crowded || sequential || again || this.misses % MISSES_PER_LOAD === 0;
+    const worthIt =
+      !this.cache.crowded || this.nearMisses >= NEAR_MISSES_PER_LOAD || this.misses % MISSES_PER_LOAD === 0;
     return worthIt ? this.load(index) : undefined;
   }
 
@@ -167,7 +171,6 @@ export class RecordBlocks implements PageOwner {
     }
     const growth = patch.rows.has(rrn) ? 0 : this.rowLength + LOOSE_ROW_OVERHEAD;
     patch.rows.set(rrn, row ? keptRow(row, this.rowLength) : null);
-    patch.used = true;
     this.cache.markDirty(patch);
     this.cache.resize(patch, patch.size + growth);
   }

@@ -17,6 +17,7 @@ export function isLive(state: number): boolean {
 }
 
 export class Block implements Page {
+  readonly kind = 'block';
   size: number;
   used = true;
   dirty = false;
@@ -83,8 +84,10 @@ export class Block implements Page {
 export const LOOSE_ROW_OVERHEAD = 64;
 
 export class Patch implements Page {
+  readonly kind = 'patch';
   size = PAGE_OVERHEAD;
-  used = true;
+  /** Never set, so that the oldest goes first: it has gathered the most rows. */
+  used = false;
   dirty = false;
   /** By record number: the row's bytes as a string, which is lighter than a Buffer, or null once deleted. */
   readonly rows = new Map<number, string | null>();

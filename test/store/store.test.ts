@@ -2,7 +2,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { Store } from '../../engine/store/store.ts';
 import { charType, packedType } from '../../engine/values/data-type.ts';
 import { layoutOf, openCursor, pathOn, readAll } from './support.ts';
@@ -59,4 +59,19 @@ test('a large change is written in steps, and its log reaches the database from 
   await expect.poll(() => statSync(path).size, { timeout: 20_000 }).toBeGreaterThan(8_000_000);
   store.close();
   expect(rowsIn(path).at(-1)).toEqual(['4000', 'row 4000']);
+});
+
+test('random updates in a file far larger than the cache seldom read a whole block', () => {
+  const store = new Store(':memory:', 400_000);
+  const records = store.records.create(layoutOf({ N: packedType(7, 0), TEXT: charType(200) }));
+  const file = openCursor(records, store.records.addPath(records, pathOn(['N'], { unique: true })));
+  for (let n = 0; n < 10_000; n++) file.fill([n, 'old']).write();
+  const blockReads = vi.spyOn(records.blocks.table, 'rows');
+  for (let step = 1; step <= 5000; step++) {
+    const n = (step * 3571) % 10_000;
+    file.readByKey(file.key(n), true);
+    file.fill([n, 'new']).update();
+  }
+  expect(blockReads.mock.calls.length).toBeLessThan(200);
+  expect(readAll(file).filter(([, text]) => text === 'new')).toHaveLength(5000);
 });
