@@ -3,7 +3,7 @@
 import { compileCl, compileOriginalCl } from '../../compilers/cl/compile.ts';
 import type { ProgramCompiler } from '../../compilers/compiler.ts';
 import type { DdsKind } from '../../compilers/dds/compile.ts';
-import { compileRpg } from '../../compilers/rpg/compile.ts';
+import { compileOriginalRpg, compileRpg } from '../../compilers/rpg/compile.ts';
 
 export type MemberType = {
   /** The source file where such members are usually kept. */
@@ -25,6 +25,7 @@ export const MEMBER_TYPES: Record<string, MemberType | undefined> = {
   LF: { makes: 'file', dds: 'logical', sourceFile: 'QDDSSRC' },
   PRTF: { makes: 'file', dds: 'printer', sourceFile: 'QDDSSRC' },
   RPGLE: { makes: 'program', compile: compileRpg, sourceFile: 'QRPGLESRC' },
+  RPG: { makes: 'program', compile: compileOriginalRpg, sourceFile: 'QRPGSRC' },
   CLP: { makes: 'program', compile: compileOriginalCl, sourceFile: 'QCLSRC' },
   CLLE: { makes: 'program', compile: compileCl, sourceFile: 'QCLSRC' },
   RPGLEINC: { makes: 'nothing', sourceFile: 'QRPGLESRC' },
@@ -32,7 +33,6 @@ export const MEMBER_TYPES: Record<string, MemberType | undefined> = {
   DSPF: lacking('A display file', 'QDDSSRC', '*FILE'),
   MNUDDS: lacking('A menu', 'QDDSSRC'),
   MNUCMD: lacking('A menu', 'QMNUSRC'),
-  RPG: lacking('RPG III', 'QRPGSRC', '*PGM'),
   SQLRPG: lacking('RPG III with embedded SQL', 'QRPGSRC', '*PGM'),
   SQLRPGLE: lacking('RPG with embedded SQL', 'QRPGLESRC', '*PGM'),
   CBL: lacking('COBOL', 'QLBLSRC', '*PGM'),

@@ -1,4 +1,4 @@
-// CRTBNDRPG, CRTCLPGM and CRTBNDCL.
+// CRTBNDRPG, CRTRPGPGM, CRTCLPGM and CRTBNDCL.
 
 import type { CompileOptions } from '../../compilers/compiler.ts';
 import type { CommandDefinition, Parameter } from '../../system/commands/definition.ts';
@@ -31,6 +31,8 @@ interface Language {
   /** The completion and the escape message. */
   created: string;
   failed: string;
+  /** Where an include that names no source file is looked for, if not in the member's own. */
+  includeFile?: string;
 }
 
 function createProgram(job: Job, language: Language, values: ValuesOf<typeof COMMON>, options: CompileOptions): void {
@@ -43,7 +45,7 @@ function createProgram(job: Job, language: Language, values: ValuesOf<typeof COM
       throw new Fault('CPF2112', ...names, 'PGM');
     }
     const source = requireSource(job, values.SRCFILE, values.SRCMBR === '*PGM' ? target.name : values.SRCMBR);
-    const environment = estateEnvironment(estate, job, language.type === 'RPGLE' ? 'QRPGLESRC' : values.SRCFILE.name);
+    const environment = estateEnvironment(estate, job, language.includeFile ?? values.SRCFILE.name);
     const { definition, diagnostics, generated } = compileProgram(
       estate,
       { type: language.type, source, options },
@@ -99,7 +101,44 @@ const crtbndrpg = defineCommand({
   run(job, values) {
     const { DFTACTGRP, ACTGRP, OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE } = values;
     const options = { DFTACTGRP, ACTGRP, OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE };
-    createProgram(job, { type: 'RPGLE', created: 'RNS9304', failed: 'RNS9310' }, values, options);
+    createProgram(
+      job,
+      { type: 'RPGLE', created: 'RNS9304', failed: 'RNS9310', includeFile: 'QRPGLESRC' },
+      values,
+      options,
+    );
+  },
+});
+
+const crtrpgpgm = defineCommand({
+  name: 'CRTRPGPGM',
+  summary: 'Compiles an RPG III member into a program.',
+  positional: 'PGM SRCFILE SRCMBR',
+  parameters: {
+    ...COMMON,
+    SRCFILE: sourceFile('QRPGSRC'),
+    GENLVL: optional(integer(9, 19)),
+    OPTION: option(
+      10,
+      ...LISTING_OPTIONS,
+      '*SOURCE',
+      '*NOSOURCE',
+      '*SRC',
+      '*NOSRC',
+      '*SRCDBG',
+      '*NOSRCDBG',
+      '*LSTDBG',
+      '*NOLSTDBG',
+    ),
+    IGNDECERR: option(1, '*NO'),
+    ALWNULL: option(1, '*NO', '*YES'),
+    CVTOPT: option(3, '*NONE', '*DATETIME', '*VARCHAR'),
+    ...withoutEffect('GENOPT INDENT SAAFLAG PRTFILE PHSTRC ITDUMP SNPDUMP CODELIST'),
+  },
+  run(job, values) {
+    const language = { type: 'RPG', created: 'QRG0003', failed: 'QRG0008', includeFile: 'QRPGSRC' };
+    const { OPTION, ALWNULL, CVTOPT } = values;
+    createProgram(job, language, values, { OPTION, ALWNULL, CVTOPT });
   },
 });
 
@@ -151,4 +190,4 @@ const crtbndcl = defineCommand({
   },
 });
 
-export const PROGRAM_CREATION_COMMANDS: CommandDefinition[] = [crtbndrpg, crtclpgm, crtbndcl];
+export const PROGRAM_CREATION_COMMANDS: CommandDefinition[] = [crtbndrpg, crtrpgpgm, crtclpgm, crtbndcl];

@@ -1,10 +1,16 @@
-// RPG IV, fixed and free: parse, declare, lower.
+// RPG III and RPG IV, fixed and free: parse, declare, lower.
 
 import type { ParameterDescription } from '../../system/programs.ts';
 import { charType } from '../../values/data-type.ts';
 import * as ir from '../backend/build.ts';
 import type { Module } from '../backend/ir.ts';
-import type { CompileEnvironment, CompileOptions, ProgramCompilation, SourceMember } from '../compiler.ts';
+import type {
+  CompileEnvironment,
+  CompileOptions,
+  ProgramCompilation,
+  ProgramCompiler,
+  SourceMember,
+} from '../compiler.ts';
 import { Diagnostics, type Location } from '../diagnostics.ts';
 import type { Program } from './ast.ts';
 import { readControl } from './check/control.ts';
@@ -113,15 +119,16 @@ function inLineOrder(start: Location, diagnostics: Diagnostics): ProgramCompilat
   );
 }
 
-export function compileRpg(
+function compile(
   source: SourceMember,
   environment: CompileEnvironment,
   options: CompileOptions,
+  original: boolean,
 ): ProgramCompilation {
   const diagnostics = new Diagnostics();
   const start = { member: source.name, line: 1 };
-  const program = parseProgram(source, environment, diagnostics, options.DEFINE ?? []);
-  const control = readControl(program.control, options, diagnostics, start);
+  const program = parseProgram(source, environment, diagnostics, options.DEFINE ?? [], original);
+  const control = { ...readControl(program.control, options, diagnostics, start), original };
   const scope = newScope(source.name, program, { control, options, environment, diagnostics });
   const isComplete = (): boolean =>
     !diagnostics.list.some(({ missing, unsupported }) => missing || unsupported === EMBEDDED_SQL);
@@ -131,3 +138,14 @@ export function compileRpg(
   if (hasAllFiles && isComplete()) attempt(diagnostics, start, () => lowerProgram(scope));
   return { module: diagnostics.failed ? undefined : scope.unit.module, diagnostics: inLineOrder(start, diagnostics) };
 }
+
+export const compileRpg: ProgramCompiler = (source, environment, options) =>
+  compile(source, environment, options, false);
+
+/** The ids that RPG III's compiler has under its own prefix. */
+const SHARED_IDS = /^RNF(2120|7023|7030)$/;
+
+export const compileOriginalRpg: ProgramCompiler = (source, environment, options) => {
+  const { module, diagnostics } = compile(source, environment, options, true);
+  return { module, diagnostics: diagnostics.map((each) => ({ ...each, id: each.id.replace(SHARED_IDS, 'QRG$1') })) };
+};

@@ -6,8 +6,9 @@ import { type ByteString, fromEbcdic } from '../../values/ebcdic.ts';
 import type { Pointer } from '../../values/storage.ts';
 import { type OpenDatabaseFile, openDatabaseFile } from '../files/database-file.ts';
 import { openPrinterFile, type PrinterFile } from '../files/printer-file.ts';
+import { statusMessageId } from './errors.ts';
 import { FileFeedback } from './file-feedback.ts';
-import { qualifiedName, type RpgProgram, statusMessageId } from './program.ts';
+import { qualifiedName, type RpgProgram } from './program.ts';
 
 export interface FileDeclaration {
   name: string;

@@ -6,6 +6,7 @@ import * as bits from './bits.ts';
 import * as dataAreas from './data-areas.ts';
 import * as disk from './disk.ts';
 import * as display from './display.ts';
+import * as errors from './errors.ts';
 import * as file from './file.ts';
 import * as numbers from './numbers.ts';
 import * as printer from './printer.ts';
@@ -19,6 +20,7 @@ export const RPG_IMMEDIATE = {
   ...dataAreas,
   ...disk,
   ...display,
+  ...errors,
   ...file,
   ...heap,
   ...numbers,
@@ -32,8 +34,8 @@ export const RPG_WAITING = {
   callNamed: program.callNamed,
   deleteRecord: disk.deleteRecord,
   displayPrompt: display.displayPrompt,
-  haltProgram: program.haltProgram,
-  handleByDefault: program.handleByDefault,
+  haltProgram: errors.haltProgram,
+  handleByDefault: errors.handleByDefault,
   readArea: dataAreas.readArea,
   readRecord: disk.readRecord,
 };

@@ -89,6 +89,10 @@ function unzoned(text: ByteString, signByte: number, lenient: boolean): Scaled {
   return readZoned(scratch, 0, text.length);
 }
 
+export function zonedDigits(text: ByteString): Scaled {
+  return unzoned(text, text.charCodeAt(text.length - 1), false);
+}
+
 /** FIXNBR(*ZONED). */
 export function repairedZoned(text: ByteString): Scaled {
   return unzoned(text, text.charCodeAt(text.length - 1), true);

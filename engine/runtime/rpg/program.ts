@@ -1,47 +1,27 @@
-// The life of an RPG program in a job: its start and end, its status codes, and its default error handler.
+// The life of an RPG program in a job: its start, its calls and its end.
 
 import type { Frame } from '../../system/call-stack.ts';
 import type { DataArea } from '../../system/data-areas.ts';
 import { unlockDataArea } from '../../system/data-areas.ts';
 import type { Job } from '../../system/job.ts';
-import { describeMessage } from '../../system/message-catalog.ts';
 import type { Escape, Message } from '../../system/messages.ts';
 import type { Steps } from '../../system/steps.ts';
 import { type ByteString, fromEbcdic, toEbcdic } from '../../values/ebcdic.ts';
-import { Fault } from '../../values/fault.ts';
 import type { Arguments, Pointer } from '../../values/storage.ts';
 import { callProgram, onReclaim } from '../calls.ts';
 import type { RpgFile } from './file.ts';
 import { StatusStructure } from './status-structure.ts';
 import { dateOf } from './temporal.ts';
 
-const CALL_FAILED = 202;
-const CALLEE_MISSING = 211;
-const UNCLASSIFIED = 9999;
 const MAX_REMEMBERED_NAMES = 1000;
-
-const MACHINE_STATUS: Record<string, number | undefined> = {
-  MCH0601: 222,
-  MCH0603: 121,
-  MCH1202: 907,
-  MCH1206: 103,
-  MCH1210: 103,
-  MCH1211: 102,
-  MCH1214: 102,
-  MCH3401: CALLEE_MISSING,
-  MCH3402: 222,
-  MCH3601: 222,
-  MCH4429: CALL_FAILED,
-  SFX1001: CALLEE_MISSING,
-};
-
-/** These come from a callee even when it is part of the same program. */
-const SENT_TO_CALLER = ['CEE9901', 'RNX8888', 'RNX9001', 'SFX2101'];
 
 /** Whether the RPG program that returned last in this job did so with LR on. */
 class LastReturn {
   ended = false;
 }
+
+/** An RPG III program, or an RPG IV one with a cycle-main or a linear-main procedure. */
+export type ProgramKind = 'original' | 'cycle' | 'linear';
 
 export class RpgProgram {
   status = 0;
@@ -65,9 +45,13 @@ export class RpgProgram {
 
   constructor(
     readonly job: Job,
-    readonly hasCycle: boolean,
+    readonly kind: ProgramKind,
   ) {
     this.lastReturn = job.attached(LastReturn);
+  }
+
+  get hasCycle(): boolean {
+    return this.kind !== 'linear';
   }
 
   /** Closes its files and frees its data areas, so that the next call starts afresh. */
@@ -85,8 +69,8 @@ export class RpgProgram {
   };
 }
 
-export function newProgram(job: Job, hasCycle: boolean): RpgProgram {
-  const program = new RpgProgram(job, hasCycle);
+export function newProgram(job: Job, kind: ProgramKind): RpgProgram {
+  const program = new RpgProgram(job, kind);
   onReclaim(job, () => program.end());
   return program;
 }
@@ -122,90 +106,6 @@ export function calleeEnded(job: Job): boolean {
 
 export function programDate(program: RpgProgram): number {
   return program.date;
-}
-
-export function statusOf(subject: RpgProgram | RpgFile): number {
-  return subject.status;
-}
-
-export function clearStatus(program: RpgProgram): void {
-  program.status = 0;
-}
-
-export function statusMessageId(prefix: 'RNX' | 'RNQ', status: number): string {
-  return prefix + `${status}`.padStart(4, '0');
-}
-
-export function raiseStatus(status: number): never {
-  throw new Fault(statusMessageId('RNX', status));
-}
-
-function statusFor({ message, target }: Escape, frame: Frame): number {
-  if (target !== frame || message.from !== frame.program || SENT_TO_CALLER.includes(message.id)) return CALL_FAILED;
-  return message.id.startsWith('RNX') ? Number(message.id.slice(3)) : (MACHINE_STATUS[message.id] ?? UNCLASSIFIED);
-}
-
-/** Every handler starts here. An error that passes through several handlers of one procedure is noted once. */
-export function noteError(program: RpgProgram, error: Escape): number {
-  const { frame } = program.job;
-  if (program.lastError?.error === error && program.lastError.frame === frame) return program.status;
-  program.status = statusFor(error, frame);
-  if (program.status < 1000 || program.status === UNCLASSIFIED) program.failedFile = undefined;
-  program.structure?.noteError(program.cause ?? error.message, error.target.statement);
-  program.cause = undefined;
-  program.lastError = { error, frame };
-  return program.status;
-}
-
-export function failedOn(program: RpgProgram, file: RpgFile | undefined): boolean {
-  return program.failedFile === file;
-}
-
-/** For ON-EXCP. With a `frame`, only a message that was sent to it counts. */
-export function isException({ message, target }: Escape, ids: string[], frame: Frame | undefined): boolean {
-  return (!frame || target === frame) && (ids.length === 0 || ids.includes(message.id));
-}
-
-/** The escape that the caller of a program gets when the program does not handle an error. */
-function unmonitored({ job }: RpgProgram, id: string, statement: number): Escape {
-  const { program, caller } = job.frame;
-  return job.escape('CEE9901', [id, program, statement], caller);
-}
-
-/** A cycle-main program asks the operator first. The replies that would let it go on are not implemented. */
-export function* handleByDefault(program: RpgProgram, error: Escape): Steps {
-  const { job, status } = program;
-  const { statement } = error.target;
-  if (program.hasCycle && error.message.id !== 'SFX1001') {
-    const id = statusMessageId('RNQ', status);
-    const values = [job.frame.program, job.frame.library, job.frame.statement];
-    const reply = yield* job.inquire(describeMessage(id) ? id : 'RNQ9999', values);
-    if (!/^[CDFS]$/i.test(reply)) job.unsupported(`The reply ${reply} to ${id}`);
-  }
-  throw unmonitored(program, error.message.id, statement);
-}
-
-export function* haltProgram(program: RpgProgram, status: number, indicator: string): Steps {
-  const { job } = program;
-  program.status = status;
-  const error = job.escape(statusMessageId('RNX', status), [indicator]);
-  yield* handleByDefault(program, error);
-}
-
-/** ENDSR '*CANCL'. */
-export function cancelProgram(program: RpgProgram): never {
-  const { job, status } = program;
-  job.send('RNX9001', 'ESCAPE', [`${status}`.padStart(5, '0'), job.frame.program]);
-  throw unmonitored(program, 'RNX9001', job.frame.statement);
-}
-
-/** A subprocedure's *PSSR has reached its end. */
-export function abandonProcedure({ job, status }: RpgProgram): never {
-  throw job.escape('RNX9001', [`${status}`.padStart(5, '0'), job.frame.procedure], job.frame.caller);
-}
-
-export function missingReturn(job: Job): never {
-  throw job.escape('SFX2101', [job.frame.procedure], job.frame.caller);
 }
 
 /** A name, after its library and a slash if it has one. Letter case counts, as on the system. */

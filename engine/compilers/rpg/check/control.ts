@@ -27,9 +27,13 @@ export interface Control {
   floatDivision: boolean;
   binaryIsInteger: boolean;
   nulls: '*NO' | '*INPUTONLY' | '*USRCTL';
+  datesAsCharacters: boolean;
+  varyingAsFixed: boolean;
   fixZoned: boolean;
   fixInputPacked: boolean;
   newActivationGroup: boolean;
+  /** RPG III, which checks decimal data as it is read and has its own run-time messages. */
+  original?: boolean;
   /** The linear-main procedure. */
   main?: string;
 }
@@ -65,7 +69,20 @@ const SETTERS: Record<string, Setter | undefined> = {
   CCSID: only('CCSID', '*CHAR', '*JOBRUN', '37', '*UCS2', '1200', '13488', '*UTF16', '*GRAPH', '*IGNORE', '*EXACT'),
   CHARCOUNT: only('CHARCOUNT', '*STDCHARSIZE'),
   CURSYM: (control, [symbol]) => Object.assign(control, { currency: symbol }),
-  CVTOPT: only('CVTOPT', '*NONE', '*NODATETIME', '*NOGRAPHIC', '*NOVARCHAR', '*NOVARGRAPHIC'),
+  CVTOPT: (control, words) => {
+    only(
+      'CVTOPT',
+      '*NONE',
+      '*DATETIME',
+      '*VARCHAR',
+      '*NODATETIME',
+      '*NOGRAPHIC',
+      '*NOVARCHAR',
+      '*NOVARGRAPHIC',
+    )(control, words);
+    control.datesAsCharacters = words.includes('*DATETIME');
+    control.varyingAsFixed = words.includes('*VARCHAR');
+  },
   DATEDIT: (control, [word]) => {
     control.dateEdit = parseDateFormat(word);
     oneOf('DATEDIT', control.dateEdit.format, ['MDY', 'DMY', 'YMD']);
@@ -120,6 +137,8 @@ export function readControl(
     floatDivision: false,
     binaryIsInteger: false,
     nulls: '*NO',
+    datesAsCharacters: false,
+    varyingAsFixed: false,
     fixZoned: false,
     fixInputPacked: false,
     newActivationGroup: false,

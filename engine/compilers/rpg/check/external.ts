@@ -1,6 +1,14 @@
 // What externally described files contribute: field names and types, and the structures made from them.
 
-import { byteLength, type DataType, integerType, isString } from '../../../values/data-type.ts';
+import {
+  byteLength,
+  charType,
+  type DataType,
+  integerType,
+  isDecimal,
+  isString,
+  isTemporal,
+} from '../../../values/data-type.ts';
 import { DEFAULT_CCSID } from '../../../values/ebcdic.ts';
 import type { Field, FileDescription, RecordFormat } from '../../../values/layout.ts';
 import type { Expr } from '../ast.ts';
@@ -31,11 +39,21 @@ export function renamedFields(scope: Scope, format: RecordFormat, keywords: Keyw
   const start = wordOf(prefix).toUpperCase();
   return format.fields.map((field) => {
     const name = (keywords.has('ALIAS') && field.alias) || field.name;
-    return { field, name: start + name.slice(skip) };
+    // RPG III leaves out a field that it cannot hold. Under a name that no program can write, it still passes through.
+    const isLeftOut = scope.control.original && !isOriginalType(externalType(scope, field));
+    return { field, name: isLeftOut ? `(${name})` : start + name.slice(skip) };
   });
 }
 
+/** Whether RPG III can hold a field of the type. */
+function isOriginalType(type: DataType): boolean {
+  return isDecimal(type) || (type.kind === 'char' && !type.prefix);
+}
+
 export function externalType(scope: Scope, { type }: Field): DataType {
+  const { datesAsCharacters, varyingAsFixed } = scope.control;
+  if ((datesAsCharacters && isTemporal(type)) || (varyingAsFixed && type.kind === 'char'))
+    return charType(byteLength(type));
   const isInteger = type.kind === 'binary' && type.scale === 0 && (scope.control.binaryIsInteger || type.digits > 9);
   return isInteger ? integerType(byteLength(type) as 2 | 4 | 8) : type;
 }

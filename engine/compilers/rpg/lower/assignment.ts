@@ -9,7 +9,7 @@ import { sameType, sizeOf, typeName } from '../check/types.ts';
 import { notImplemented, reject } from '../problems.ts';
 import { materialize } from './figuratives.ts';
 import { keepingScale } from './precision.ts';
-import { placeOf } from './references.ts';
+import { placeOf, wholeBytes } from './references.ts';
 import { asNumber, asText, isFigurative, isText, loadValue, scalarOf } from './values.ts';
 
 export interface Assigning extends ir.Fitting {
@@ -55,6 +55,15 @@ export function lowerFor(scope: Scope, to: RpgType, extenders: string, lower: ()
   const keeps = extenders.includes('R') || (scope.control.resultDecimals && !extenders.includes('M'));
   if (!keeps || !(isDecimal(to) || to.kind === 'integer')) return lower();
   return keepingScale(scope, scaleOf(to) + (extenders.includes('H') ? 1 : 0), lower);
+}
+
+/** RPG III converts a decimal field as it is read. It checks a zoned field's digits, but takes any zone as a sign. */
+export function readField(scope: Scope, to: Reference, from: Reference): Statement {
+  const { type } = from;
+  if (!scope.control.original || !isDecimal(type) || !isDecimal(to.type)) return transfer(to, from);
+  if (type.kind !== 'zoned') return assign(to, loadValue(from), { wrap: true });
+  const code = ir.intrinsic('zonedDigits', ir.valueTypeOf(type), ir.load(wholeBytes(from)));
+  return assign(to, { type, code }, { wrap: true });
 }
 
 /** Moves a field to or from a record. Bytes are not checked on the way, so bad data fails only where it is used. */

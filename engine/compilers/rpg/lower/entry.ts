@@ -134,7 +134,15 @@ export function lowerEntry(scope: Scope, operations: Operation[]): void {
   const files = scope.files.flatMap((file) => attempt(diagnostics, file.at, () => createFile(scope, file)) ?? []);
   const start = freshStart(scope);
   const statics = lowerInitializers(scope, unit.staticInitializers);
-  const created = ir.assign(state.temporary, ir.intrinsic('newProgram', ir.OPAQUE, ir.JOB, ir.boolean(!control.main)));
+  const created = ir.assign(
+    state.temporary,
+    ir.intrinsic(
+      'newProgram',
+      ir.OPAQUE,
+      ir.JOB,
+      ir.constant(control.original ? 'original' : control.main ? 'linear' : 'cycle'),
+    ),
+  );
   scope.routine.body = [
     ...scope.prologue,
     ir.when(ir.not(state), [created, ...unit.activation, ...files, ...statics]),

@@ -11,7 +11,7 @@ import type { Scope } from '../check/scope.ts';
 import { sizeOf } from '../check/types.ts';
 import { attempt, notImplemented, reject } from '../problems.ts';
 import { elementOf, forEachElement } from './arrays.ts';
-import { transfer } from './assignment.ts';
+import { readField } from './assignment.ts';
 import { isOn, setIndicator, setSignIndicators } from './indicators.ts';
 import { characters } from './operations/moves.ts';
 import { fieldReference, inRecord, moveFields } from './records.ts';
@@ -62,7 +62,7 @@ function moveField(scope: Scope, file: FileSymbol, field: InputField): Statement
   const target = position ? targetOf(scope.global, name) : fieldReference(scope, { name: wordOf(name) });
   const from = recorded(scope, file, field, target);
   const move = position
-    ? forEachElement(scope, () => [transfer(elementOf(scope, target), elementOf(scope, from))])
+    ? forEachElement(scope, () => [readField(scope, elementOf(scope, target), elementOf(scope, from))])
     : [];
   const statements = [...move, ...setSignIndicators(scope, indicators, () => loadValue(target))];
   return relation ? [ir.when(isOn(scope, relation), statements)] : statements;

@@ -7,7 +7,7 @@ import type { FileField, FileSymbol, FormatSymbol, Reference } from '../check/mo
 import type { Scope } from '../check/scope.ts';
 import { INDICATOR, sizeOf } from '../check/types.ts';
 import { reject } from '../problems.ts';
-import { transfer } from './assignment.ts';
+import { readField, transfer } from './assignment.ts';
 import { initialize } from './initialization.ts';
 import { addressOf, areaField, referenceTo, wholeBytes } from './references.ts';
 
@@ -55,7 +55,7 @@ export function moveFields(
   if (file.qualified)
     reject('badOperation', `Input or output on ${file.name}`, 'a qualified file needs a data structure');
   const move = (own: Reference, recorded: Reference): Statement =>
-    direction === 'in' ? transfer(own, recorded) : transfer(recorded, own);
+    direction === 'in' ? readField(scope, own, recorded) : transfer(recorded, own);
   const repairs =
     direction === 'in' && scope.control.fixInputPacked
       ? fields.filter(({ field }) => field.type.kind === 'packed')

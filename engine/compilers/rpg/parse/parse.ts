@@ -17,6 +17,7 @@ import {
 import { continuesConstant, parseInput, parseOutput } from './fixed-records.ts';
 import { parseFree } from './free.ts';
 import { nestGroups } from './groups.ts';
+import { rewriteOriginal } from './rpg3/rewrite.ts';
 import { type Line, SourceReader } from './source.ts';
 
 interface Form {
@@ -45,10 +46,11 @@ export function parseProgram(
   environment: CompileEnvironment,
   diagnostics: Diagnostics,
   defined: string[],
+  original: boolean,
 ): Program {
-  const reader = new SourceReader(environment, diagnostics, defined);
+  const reader = new SourceReader(environment, diagnostics, defined, original ? 74 : 80);
   attempt(diagnostics, { member: source.name, line: 1 }, () => reader.read(source));
-  const { lines } = reader;
+  const lines = original ? rewriteOriginal(reader.lines, reader.data, diagnostics) : reader.lines;
   const builder = new ProgramBuilder(diagnostics);
   for (let start = 0, end = 1; start < lines.length; start = end++) {
     const { at, form: letter } = lines[start];

@@ -64,6 +64,8 @@ export class SourceReader {
     private readonly environment: CompileEnvironment,
     private readonly diagnostics: Diagnostics,
     defined: string[],
+    /** The last column of a fixed-form line that is not a comment. */
+    private readonly lastColumn: number,
   ) {
     this.defined = new Set(['*ILERPG', '*CRTBNDRPG', ...RELEASES.map((release) => `*${release}`), ...defined]);
   }
@@ -82,7 +84,8 @@ export class SourceReader {
         this.readData(member.name, texts, index);
         break;
       }
-      if (isComment(text, fullyFree) || /^\*\*END-FREE\s*$/i.test(text)) continue;
+      if (isComment(fullyFree ? text : text.slice(0, this.lastColumn), fullyFree) || /^\*\*END-FREE\s*$/i.test(text))
+        continue;
       const directive = DIRECTIVE.exec(fullyFree ? text.trimEnd() : text.slice(6, 80).trimEnd());
       const active = open.at(-1)?.active ?? true;
       if (directive) {
