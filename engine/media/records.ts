@@ -7,6 +7,7 @@ import type { Estate } from '../system/estate.ts';
 import { type Member, Members } from '../system/members.ts';
 import type { Scope } from '../system/objects.ts';
 import { Refusal } from '../system/refusal.ts';
+import { firstInexactLine } from '../system/source-records.ts';
 import { badRow, type PageSize, type Records, RecordsPage, RowEncoder } from './record-text.ts';
 
 export interface MemberName {
@@ -33,6 +34,15 @@ function requireFile(estate: Estate, { lib, file }: MemberName, scope?: Scope): 
     ? `There is no database file ${name} in library ${library}.`
     : `There is no library ${library}.`;
   throw new Refusal(404, 'not_found', reason);
+}
+
+/** Records that hold less than a source member's text would pass for it, or replace it. */
+function exactView(estate: Estate, file: DatabaseFile, name?: string): MemberView {
+  const member = requireMember(estate, file, name);
+  const line = firstInexactLine(estate, member, file.description.formats[0].length);
+  if (line === undefined) return memberView(estate, file, member);
+  const reason = `Line ${line} of member ${member.name} does not fit a source record. Use read_source or write_source.`;
+  throw new Refusal(409, 'inexact_source', reason);
 }
 
 function requireMember(estate: Estate, { object }: DatabaseFile, name?: string): Member {
@@ -67,7 +77,7 @@ export function decodeRecords(
   scope?: Scope,
 ): Records {
   const file = requireFile(estate, request, scope);
-  const view = memberView(estate, file, requireMember(estate, file, request.member));
+  const view = exactView(estate, file, request.member);
   if (request.order === 'key' && !view.path.index) {
     throw new Refusal(400, 'no_keys', `File ${file.object.name} has no key fields, so it has only arrival order.`);
   }
@@ -108,7 +118,7 @@ export function loadRecords(
       `${object.name} is a logical file. Load its physical file, ${library}/${name}.`,
     );
   }
-  const { records } = memberView(estate, file, requireMember(estate, file, request.member));
+  const { records } = exactView(estate, file, request.member);
   if (records.exclusive || (request.replace && records.users > 0)) {
     throw new Refusal(409, 'in_use', `A job is using ${object.library}/${object.name}, so it cannot be loaded now.`);
   }

@@ -149,11 +149,13 @@ test('source text reads back exactly, also after being read as records and copie
   const { estate, table, run } = workbench();
   const text = `first  \r\n\t// 日本語 \ud800\n${'x'.repeat(5000)}`;
   writeSource(estate, SOURCE_FILE, { name: 'ODD', type: 'RPGLE', text });
-  expect(table('QRPGLESRC')[0]).toBe('1.00|0|first');
+  expect(() => table('QRPGLESRC')).toThrow(/Line 2 of member ODD does not fit/);
+  writeSource(estate, SOURCE_FILE, { name: 'PLAIN', text: 'first\r\nsecond\n' });
+  expect(table('QRPGLESRC', { member: 'PLAIN' })).toEqual(['1.00|0|first', '2.00|0|second']);
   expect(run('CPYF QRPGLESRC QRPGLESRC ODD COPY *REPLACE')).toContain('CPC2955');
   for (const name of ['ODD', 'COPY'])
     expect(readSource(estate, SOURCE_FILE, name)).toMatchObject({ text, type: 'RPGLE' });
-  expect(listMembers(estate, SOURCE_FILE).map(({ name }) => name)).toEqual(['COPY', 'ODD']);
+  expect(listMembers(estate, SOURCE_FILE).map(({ name }) => name)).toEqual(['COPY', 'ODD', 'PLAIN']);
 });
 
 test('a program that changes the records of a source member changes its text', () => {
