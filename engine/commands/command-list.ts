@@ -1,5 +1,6 @@
 // Every command of the engine. A file of commands adds one line here.
 
+import { BINDING_COMMANDS } from './creation/binding-commands.ts';
 import type { CommandDefinition } from '../system/commands/definition.ts';
 import { FILE_CREATION_COMMANDS } from './creation/file-commands.ts';
 import { PRINTER_COMMANDS } from './creation/printer-commands.ts';
@@ -13,5 +14,5 @@ export const COMMANDS: readonly CommandDefinition[] = [
   ...FILE_COMMANDS,
   ...FILE_CREATION_COMMANDS,
   ...PRINTER_COMMANDS,
-  ...PROGRAM_CREATION_COMMANDS,
+  ...BINDING_COMMANDS, ...PROGRAM_CREATION_COMMANDS,
 ];

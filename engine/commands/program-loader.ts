@@ -1,40 +1,71 @@
-// Finds programs for the jobs of an estate, and compiles again any whose JavaScript is not cached.
+// Finds programs for the jobs of an estate, and activates them with the service programs that they use.
 
-import { ERROR_SEVERITY } from '../compilers/compiler.ts';
-import { link } from '../runtime/link.ts';
+import { activateModules, type LinkedModule, link } from '../runtime/link.ts';
+import { procedurePointer } from '../runtime/procedures.ts';
+import { type Activation, ActivationGroups } from '../system/activations.ts';
 import type { Estate } from '../system/estate.ts';
 import type { Job } from '../system/job.ts';
 import type { SystemObject } from '../system/objects.ts';
 import type { Program, ProgramLoader } from '../system/programs.ts';
 import { Fault } from '../values/fault.ts';
+import type { Pointer } from '../values/storage.ts';
 import { APIS } from './api-list.ts';
-import { CodeCache, type GeneratedCode } from './creation/code-cache.ts';
-import { replayEnvironment } from './creation/environment.ts';
-import { describeDiagnostic } from './creation/listing.ts';
-import { compileProgram, type ProgramDefinition } from './creation/programs.ts';
+import { type BoundDefinition, modulesOf, type ServiceUse } from './creation/programs.ts';
+import { SYSTEM_PROCEDURES } from './procedure-list.ts';
+
+type Loaded = Program & Omit<BoundDefinition, 'modules'> & { modules: LinkedModule[] };
+
+function systemProcedure(name: string): Pointer {
+  const known = SYSTEM_PROCEDURES.find((procedure) => procedure.name === name);
+  return procedurePointer((job, parameters, shape) => {
+    if (!known) throw job.unsupported(name);
+    return known.call(job, parameters, shape);
+  });
+}
 
 export function programLoader(estate: Estate): ProgramLoader {
   const { objects } = estate;
-  const cache = estate.attached(CodeCache);
   const apis = new Map(APIS.map((api) => [api.name, api]));
-  const loaded = new WeakMap<SystemObject, Program>();
+  const loaded = new WeakMap<SystemObject, Loaded>();
 
-  function regenerate(object: SystemObject): GeneratedCode {
-    const definition = objects.definition<ProgramDefinition>(object);
-    const { generated, diagnostics } = compileProgram(estate, definition, replayEnvironment(estate, definition));
-    if (!generated) {
-      const [first] = diagnostics.filter(({ severity }) => severity >= ERROR_SEVERITY);
-      throw new Fault('SFX4160', object.name, object.library, describeDiagnostic(first));
-    }
-    cache.save(object, generated);
-    return generated;
+  function activate(job: Job, object: Loaded, activation: Activation): ReturnType<typeof activateModules> {
+    return activateModules(job, object, activation, object.modules, (symbol) => {
+      for (const use of object.services) {
+        const position = use.imports.find(([name]) => name === symbol)?.[1];
+        if (position !== undefined) return serviceExport(job, use, position, activation);
+      }
+      return systemProcedure(symbol);
+    });
   }
 
-  function load(object: SystemObject): Program {
-    const { code, parameters } = cache.find(object) ?? regenerate(object);
-    const program = { library: object.library, name: object.name, parameters, activate: link(code) };
-    loaded.set(object, program);
-    return program;
+  /** A service program is activated when one of its exports is first used. */
+  function serviceExport(job: Job, { library, name, signature }: ServiceUse, position: number, user: Activation): Pointer {
+    const object = objects.find(name, '*SRVPGM', library, job);
+    if (!object) throw new Fault('MCH3401', name);
+    const service = load(object);
+    const { symbols = [], signatures = [] } = service.exports ?? {};
+    if (!signatures.includes(signature) || position >= symbols.length) throw new Fault('MCH4431', name);
+    const activation = job.attached(ActivationGroups).resolve(service.activationGroup, user.group).activationOf(service, false);
+    activation.exports ??= symbols.map(activate(job, service, activation).imported);
+    return activation.exports[position];
+  }
+
+  function load(object: SystemObject): Loaded {
+    let found = loaded.get(object);
+    if (!found) {
+      const compiled = modulesOf(estate, object);
+      const program: Loaded = {
+        ...objects.definition<BoundDefinition>(object),
+        library: object.library,
+        name: object.name,
+        parameters: compiled[0].generated.parameters,
+        modules: compiled.map(({ generated }) => ({ code: link(generated.code), exports: generated.linkage.exports })),
+        activate: (job, activation) => activate(job, program, activation).entries[0],
+      };
+      loaded.set(object, program);
+      found = program;
+    }
+    return found;
   }
 
   return {
@@ -43,7 +74,7 @@ export function programLoader(estate: Estate): ProgramLoader {
       const api = library === '*LIBL' || library === 'QSYS' ? apis.get(name) : undefined;
       if (api) return api;
       const object = objects.find(name, '*PGM', library, job);
-      return object && (loaded.get(object) ?? load(object));
+      return object && load(object);
     },
   };
 }

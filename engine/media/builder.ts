@@ -1,9 +1,8 @@
 // Makes the objects of a tree: its files in the order in which they need each other, then its programs and rows.
 
-import { APIS } from '../commands/api-list.ts';
 import { BUILD } from '../commands/creation/messages.ts';
-import { type CompiledProgram, compileProgram, installProgram } from '../commands/creation/programs.ts';
-import type { ProgramCall } from '../compilers/backend/ir.ts';
+import { type Compilation, type CompiledModule, compileModule } from '../commands/creation/programs.ts';
+import { TreeBinder } from './tree-binding.ts';
 import { compileDds } from '../compilers/dds/compile.ts';
 import { NOT_IMPLEMENTED } from '../compilers/diagnostics.ts';
 import type { Job } from '../system/job.ts';
@@ -99,40 +98,31 @@ export class Builder {
 
   /** Nothing is installed until all are compiled, because only then is it known which members are copybooks. */
   private *buildPrograms(): Steps {
-    const { job, library } = this.site;
-    const compiled = new Map<TreeMember, [CompiledProgram, TreeEnvironment]>();
+    const { job } = this.site;
+    const compiled = new Map<TreeMember, [Compilation, TreeEnvironment]>();
     for (const member of this.members) {
       const { kind, name, type, text } = member;
       if (kind?.makes !== 'program' || text === undefined || member.copybook || member.diagnostics.failed) continue;
       const environment = new TreeEnvironment(this.site, member);
       compiled.set(member, [
-        compileProgram(job.estate, { type, source: { name, text }, options: {} }, environment),
+        compileModule(job.estate, { type, source: { name, text }, options: {} }, environment),
         environment,
       ]);
       for (const copied of environment.copied) copied.copybook ||= copied !== member && !copied.parts.markedProgram;
       yield;
     }
     reportClashes(this.members, '*PGM');
+    reportClashes(this.members, '*SRVPGM');
+    const modules = new Map<TreeMember, CompiledModule>();
     for (const [member, [{ definition, diagnostics, generated }, environment]] of compiled) {
       if (member.copybook || member.diagnostics.failed) continue;
       member.diagnostics.list.push(...diagnostics);
       member.includes = definition.includes.map(([, include]) => include);
-      if (generated)
-        installProgram(job.estate, { library, name: member.name, text: member.parts.text }, definition, generated, job);
+      if (generated) modules.set(member, { definition, generated });
       else this.explainMissing(member, environment);
-      member.built = generated !== undefined;
     }
-    for (const [member, [{ calls }]] of compiled) if (member.built) this.reportMissingApis(member, calls);
-  }
-
-  /** Names that start with Q are IBM's. */
-  private reportMissingApis(member: TreeMember, calls: ProgramCall[]): void {
-    const { job } = this.site;
-    for (const { name, at } of calls) {
-      const known = APIS.some((api) => api.name === name) || job.estate.objects.find(name, '*PGM', '*LIBL', job);
-      const reported = member.diagnostics.list.some(({ unsupported }) => unsupported === name);
-      if (name.startsWith('Q') && !known && !reported) member.diagnostics.report(BUILD.missingApi, at, name);
-    }
+    const binderSources = this.members.filter(({ objectType, text, diagnostics }) => objectType === '*SRVPGM' && text !== undefined && !diagnostics.failed);
+    new TreeBinder(this.site, modules).bindAll(binderSources);
   }
 
   private explainMissing(member: TreeMember, { wanted }: TreeEnvironment): void {

@@ -11,6 +11,7 @@ export const ANY_DDS = 'DDS';
 
 /** Extensions that are not themselves the member type. */
 const TYPE_ALIASES: Record<string, string | undefined> = {
+  BINDER: 'BND',
   CL: 'CLP',
   CMDSRC: 'CMD',
   COB: 'CBLLE',
@@ -45,7 +46,7 @@ export interface PathParts {
 
 export function parsePath(path: string): PathParts {
   const folder = posix.basename(posix.dirname(path)).toUpperCase();
-  const [, base, marker, extension = ''] = /^(.+?)(?:\.(pgm|rows(?=\.json$)))?(?:\.([^.]+))?$/is.exec(
+  const [, base, marker, extension = ''] = /^(.+?)(?:\.(pgm|srvpgm|module|rows(?=\.json$)))?(?:\.([^.]+))?$/is.exec(
     posix.basename(path),
   ) ?? ['', ''];
   const dash = base.indexOf('-', 1);

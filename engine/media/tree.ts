@@ -22,6 +22,8 @@ export interface TreeFile {
 /** Folders whose RPG members are there to be copied. */
 const COPYBOOK_FOLDER = /CPY|COPY|PROTO|INCLUDE|^Q.*REF$/;
 
+const OBJECT_TYPES = { file: '*FILE', program: '*PGM', 'service program': '*SRVPGM' };
+
 export class TreeMember {
   readonly diagnostics = new Diagnostics();
   readonly parts: PathParts;
@@ -55,7 +57,7 @@ export class TreeMember {
   get objectType(): string | undefined {
     const { kind } = this;
     if (this.copybook || !kind || kind.makes === 'nothing') return undefined;
-    return kind.makes === 'unsupported' ? kind.objectType : kind.makes === 'file' ? '*FILE' : '*PGM';
+    return kind.makes === 'unsupported' ? kind.objectType : OBJECT_TYPES[kind.makes];
   }
 
   report(description: DiagnosticDescription, ...values: (string | number)[]): void {

@@ -1,5 +1,8 @@
 // The functions that front ends may call from compiled code. Names are unique across all the tables.
 
+import { callProcedure, pointerTo } from './procedures.ts';
+import type { Binding } from './link.ts';
+import type { Pointer } from '../values/storage.ts';
 import { absolute } from '../values/decimal.ts';
 import { decimalToFloat, floatToDecimal, toShortFloat } from '../values/floats.ts';
 import { fitText, trimText } from '../values/text.ts';
@@ -15,8 +18,10 @@ const IMMEDIATE = {
   decimalToFloat,
   fitText,
   floatToDecimal,
+  imported: (binding: Binding, name: string): Pointer => binding.imported(name),
   offsetPointer,
   pointerDistance,
+  pointerTo,
   toShortFloat,
   trimText,
 };
@@ -25,6 +30,7 @@ const IMMEDIATE = {
 const WAITING = {
   ...CL_WAITING,
   ...RPG_WAITING,
+  callProcedure,
   callProgram,
 };
 

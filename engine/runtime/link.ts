@@ -1,10 +1,55 @@
+// Makes the emitter's JavaScript runnable, and joins the modules of one program or service program.
+
 import { compileFunction } from 'node:vm';
+import type { Activation } from '../system/activations.ts';
 import type { Job } from '../system/job.ts';
 import type { ProgramEntry } from '../system/programs.ts';
+import type { QualifiedName } from '../values/layout.ts';
+import type { Pointer } from '../values/storage.ts';
 import { INTRINSICS } from './intrinsics.ts';
 import { SUPPORT } from './support.ts';
 
-/** Makes the emitter's JavaScript runnable. The code must come from this engine's emitter and nowhere else. */
-export function link(code: string): (job: Job) => ProgramEntry {
-  return compileFunction(code, ['R'], { filename: 'guest-program' })({ ...SUPPORT, ...INTRINSICS });
+/** What a module knows of the object that it is bound into. */
+export interface Binding extends QualifiedName {
+  activation: Activation;
+  /** The procedure or field that another module, a service program or the system exports under the name. */
+  imported(name: string): Pointer;
+}
+
+export type ModuleCode = (job: Job, binding: Binding) => { entry: ProgramEntry; exports?: (none: []) => Pointer[] };
+
+const RUNTIME = { ...SUPPORT, ...INTRINSICS };
+
+/** The code must come from this engine's emitter and nowhere else. */
+export function link(code: string): ModuleCode {
+  return compileFunction(code, ['R'], { filename: 'guest-program' })(RUNTIME);
+}
+
+export interface LinkedModule {
+  code: ModuleCode;
+  /** The names of what its code exports, in order. */
+  exports: string[];
+}
+
+/** Gives each module its static storage. `outside` finds what none of them exports. */
+export function activateModules(
+  job: Job,
+  owner: QualifiedName,
+  activation: Activation,
+  modules: LinkedModule[],
+  outside: (name: string) => Pointer,
+): { entries: ProgramEntry[]; imported: Binding['imported'] } {
+  const symbols = new Map<string, Pointer>();
+  function imported(name: string): Pointer {
+    const pointer = symbols.get(name) ?? outside(name);
+    symbols.set(name, pointer);
+    return pointer;
+  }
+  const binding = { library: owner.library, name: owner.name, activation, imported };
+  const entries = modules.map(({ code, exports: names }) => {
+    const { entry, exports } = code(job, binding);
+    for (const [index, pointer] of exports?.([]).entries() ?? []) symbols.set(names[index], pointer);
+    return entry;
+  });
+  return { entries, imported };
 }

@@ -1,3 +1,4 @@
+import type { Activation } from './activations.ts';
 import { Fault } from '../values/fault.ts';
 import type { Message } from './messages.ts';
 
@@ -13,6 +14,8 @@ export class Frame {
   messages: Message[] | undefined = undefined;
   /** The command that it is running, which is then the sender of messages. */
   command: string | undefined = undefined;
+  /** How many of its handlers that are now active would take the error of a callee. */
+  guards = 0;
   /** Tidies up if the program ends in any way but by returning. */
   onCancel: (() => void) | undefined = undefined;
 
@@ -22,6 +25,8 @@ export class Frame {
     readonly program: string,
     /** Empty for a program's main entry. */
     readonly procedure: string,
+    /** Absent for the request processor. */
+    readonly activation?: Activation,
   ) {
     this.depth = caller ? caller.depth + 1 : 0;
     if (this.depth > MAX_CALL_DEPTH) throw new Fault('MCH4429', MAX_CALL_DEPTH);

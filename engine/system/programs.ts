@@ -1,5 +1,6 @@
 // Programs run commands and commands run compilers, so the estate is handed its program loader at start-up.
 
+import type { Activation } from './activations.ts';
 import type { DataType } from '../values/data-type.ts';
 import type { QualifiedName } from '../values/layout.ts';
 import type { Arguments } from '../values/storage.ts';
@@ -21,8 +22,10 @@ export type ProgramEntry = (parameters: Arguments) => Steps<unknown>;
 /** A compiled program or a system API. */
 export interface Program extends QualifiedName {
   parameters: ParameterDescription[];
-  /** Makes the program's static storage for one job. */
-  activate(job: Job): ProgramEntry;
+  /** A name, *NEW or *CALLER. Absent for the default activation group. */
+  activationGroup?: string;
+  /** Makes the program's static storage. */
+  activate(job: Job, activation: Activation): ProgramEntry;
 }
 
 export interface ProgramLoader {

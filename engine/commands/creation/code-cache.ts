@@ -1,5 +1,6 @@
 // The JavaScript of each program. It is kept apart from the object, so that it never travels with one.
 
+import type { Linkage, Reference } from '../../compilers/backend/ir.ts';
 import type { Database } from 'better-sqlite3';
 import type { Estate } from '../../system/estate.ts';
 import type { SystemObject } from '../../system/objects.ts';
@@ -9,6 +10,9 @@ import { ENGINE_VERSION } from '../../system/version.ts';
 export interface GeneratedCode {
   code: string;
   parameters: ParameterDescription[];
+  /** The programs that it calls by a constant name. */
+  calls: Reference[];
+  linkage: Linkage;
 }
 
 export class CodeCache {
@@ -19,23 +23,22 @@ export class CodeCache {
   constructor(estate: Estate) {
     this.db = estate.store.db;
     this.db.exec(`CREATE TABLE IF NOT EXISTS program_code (
-      object INTEGER PRIMARY KEY, version TEXT NOT NULL, code TEXT NOT NULL, parameters TEXT NOT NULL)`);
-    estate.objects.onDelete('*PGM', ({ id }) => this.db.prepare('DELETE FROM program_code WHERE object = ?').run(id));
+      object INTEGER PRIMARY KEY, version TEXT NOT NULL, modules TEXT NOT NULL)`);
+    for (const type of ['*PGM', '*SRVPGM', '*MODULE']) {
+      estate.objects.onDelete(type, ({ id }) => this.db.prepare('DELETE FROM program_code WHERE object = ?').run(id));
+    }
   }
 
-  /** Finds nothing for a program that another build of the engine compiled. */
-  find({ id }: SystemObject): GeneratedCode | undefined {
-    const row = this.db
-      .prepare<[number, string], { code: string; parameters: string }>(
-        'SELECT code, parameters FROM program_code WHERE object = ? AND version = ?',
-      )
+  /** One for each of its modules. Finds nothing for an object that another build of the engine compiled. */
+  find({ id }: SystemObject): GeneratedCode[] | undefined {
+    const modules = this.db
+      .prepare<[number, string], string>('SELECT modules FROM program_code WHERE object = ? AND version = ?')
+      .pluck()
       .get(id, ENGINE_VERSION);
-    return row && { code: row.code, parameters: JSON.parse(row.parameters) };
+    return modules === undefined ? undefined : JSON.parse(modules);
   }
 
-  save({ id }: SystemObject, { code, parameters }: GeneratedCode): void {
-    this.db
-      .prepare('INSERT OR REPLACE INTO program_code VALUES (?, ?, ?, ?)')
-      .run(id, ENGINE_VERSION, code, JSON.stringify(parameters));
+  save({ id }: SystemObject, modules: GeneratedCode[]): void {
+    this.db.prepare('INSERT OR REPLACE INTO program_code VALUES (?, ?, ?)').run(id, ENGINE_VERSION, JSON.stringify(modules));
   }
 }

@@ -11,6 +11,7 @@ export type MemberType = {
 } & (
   | { makes: 'program'; compile: ProgramCompiler }
   | { makes: 'file'; dds: DdsKind }
+  | { makes: 'service program' }
   /** `language` is named in the diagnostic. `objectType` is what IBM's compiler would make. */
   | { makes: 'unsupported'; language: string; objectType?: '*PGM' | '*FILE' }
   | { makes: 'nothing' }
@@ -41,7 +42,7 @@ export const MEMBER_TYPES: Record<string, MemberType | undefined> = {
   SQLCBLLE: lacking('COBOL with embedded SQL', 'QCBLLESRC', '*PGM'),
   SQL: lacking('SQL', 'QSQLSRC'),
   CMD: lacking('A command definition', 'QCMDSRC'),
-  BND: lacking('Binder source', 'QSRVSRC'),
+  BND: { makes: 'service program', sourceFile: 'QSRVSRC' },
   PNLGRP: lacking('A panel group', 'QPNLSRC'),
   MENU: lacking('A menu', 'QMNUSRC'),
   ...Object.fromEntries(

@@ -40,4 +40,13 @@ export const BUILD = {
     text: '&1 is not implemented yet. A call to it will fail.',
     cause: 'unsupported',
   },
+  unresolvedImport: { id: 'CPD5D02', severity: 30, text: 'Nothing that was built exports &1.', cause: 'missing' },
+  ambiguousImport: {
+    id: 'SFX4216',
+    severity: 30,
+    text: 'Several members export &1. Build them apart, or bind with CRTPGM or CRTSRVPGM.',
+  },
+  unboundService: { id: 'SFX4217', severity: 30, text: 'It needs the service program &1, which did not build.', cause: 'missing' },
+  badBinderSource: { id: 'SFX4218', severity: 30, text: 'This is not a binder command that can be used here: &1' },
+  noCurrentExports: { id: 'SFX4219', severity: 30, text: 'Binder source needs one block with PGMLVL(*CURRENT).' },
 } satisfies Record<string, DiagnosticDescription>;

@@ -1,4 +1,4 @@
-// CRTBNDRPG, CRTRPGPGM, CRTCLPGM and CRTBNDCL.
+// CRTBNDRPG, CRTRPGMOD, CRTRPGPGM, CRTCLPGM and CRTBNDCL.
 
 import type { CompileOptions } from '../../compilers/compiler.ts';
 import type { CommandDefinition, Parameter } from '../../system/commands/definition.ts';
@@ -8,7 +8,8 @@ import { Fault } from '../../values/fault.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
 import { choice, integer, list, map, name, optional, qualifiedName, text, withDefault, yesNo } from '../parameters.ts';
 import { estateEnvironment } from './environment.ts';
-import { compileProgram, installProgram } from './programs.ts';
+import { bindStrictly, DIRECTORIES } from './binding-commands.ts';
+import { compileModule, installObject } from './programs.ts';
 import { memberText, reportCompilation, requireSource, resolvedTarget, sourceFile, withoutEffect } from './shared.ts';
 
 const COMMON = {
@@ -33,20 +34,22 @@ interface Language {
   failed: string;
   /** Where an include that names no source file is looked for, if not in the member's own. */
   includeFile?: string;
+  makes?: '*MODULE';
 }
 
-function createProgram(job: Job, language: Language, values: ValuesOf<typeof COMMON>, options: CompileOptions): void {
+function createProgram(job: Job, language: Language, values: ValuesOf<typeof COMMON> & Partial<ValuesOf<{ BNDDIR: typeof DIRECTORIES }>>, options: CompileOptions): void {
   const { estate } = job;
   const target = resolvedTarget(job, values.PGM);
   const names = [target.name, target.library];
+  const type = language.makes ?? '*PGM';
   try {
     estate.objects.requireLibrary(target.library, job);
-    if (!values.REPLACE && estate.objects.find(target.name, '*PGM', target.library, job)) {
-      throw new Fault('CPF2112', ...names, 'PGM');
+    if (!values.REPLACE && estate.objects.find(target.name, type, target.library, job)) {
+      throw new Fault('CPF2112', ...names, type.slice(1));
     }
     const source = requireSource(job, values.SRCFILE, values.SRCMBR === '*PGM' ? target.name : values.SRCMBR);
     const environment = estateEnvironment(estate, job, language.includeFile ?? values.SRCFILE.name);
-    const { definition, diagnostics, generated } = compileProgram(
+    const { definition, diagnostics, generated } = compileModule(
       estate,
       { type: language.type, source, options },
       environment,
@@ -55,7 +58,11 @@ function createProgram(job: Job, language: Language, values: ValuesOf<typeof COM
     reportCompilation(job, target.name, members, diagnostics, values.OUTPUT === '*PRINT');
     if (!generated) throw job.escape(language.failed, names);
     if (options.OPTION?.includes('*NOGEN')) return;
-    installProgram(estate, { ...target, text: values.TEXT ?? source.description }, definition, generated, job);
+    const modules = [{ definition, generated }];
+    const { hasEntry, activationGroup } = generated.linkage;
+    if (type === '*PGM' && !hasEntry) throw new Fault('SFX4170');
+    const object = type === '*PGM' ? { ...bindStrictly(job, modules, [], values.BNDDIR ?? '*NONE'), activationGroup } : { modules, services: [] };
+    installObject(estate, { ...target, type, text: values.TEXT ?? source.description }, object, job);
   } catch (thrown) {
     throw diagnosed(job, thrown, language.failed, names);
   }
@@ -72,13 +79,10 @@ const ACTIVATION = {
   ACTGRP: optional(map(name('*STGMDL', '*NEW', '*CALLER'), (group) => [group])),
 };
 
-const crtbndrpg = defineCommand({
-  name: 'CRTBNDRPG',
-  summary: 'Compiles an RPG IV member into a program.',
-  positional: 'PGM SRCFILE SRCMBR',
-  parameters: {
-    ...COMMON,
-    ...ACTIVATION,
+const { PGM: TARGET, ...COMPILING } = COMMON;
+
+const RPG_COMMON = {
+  ...COMPILING,
     SRCFILE: sourceFile('QRPGLESRC'),
     GENLVL: optional(integer(10, 19)),
     OPTION: option(
@@ -94,19 +98,38 @@ const crtbndrpg = defineCommand({
     ALWNULL: option(1, '*NO', '*INPUTONLY', '*USRCTL', '*YES'),
     CVTOPT: option(4, '*NONE', '*DATETIME', '*GRAPHIC', '*VARCHAR', '*VARGRAPHIC'),
     DEFINE: optional(list(text(50), 32)),
-    BNDDIR: optional(choice('*NONE')),
+    BNDDIR: DIRECTORIES,
     ...withoutEffect('DBGVIEW DBGENCKEY OPTIMIZE INDENT STGMDL ENBPFRCOL PRFDTA LICOPT'),
-  },
-  unsupported: 'SRCSTMF INCDIR PGMINFO INFOSTMF PPGENOPT PPSRCFILE PPSRCMBR PPSRCSTMF PPMINOUTLN TGTCCSID REQPREXP',
+};
+
+const RPG_LACKING = 'SRCSTMF INCDIR PGMINFO INFOSTMF PPGENOPT PPSRCFILE PPSRCMBR PPSRCSTMF PPMINOUTLN TGTCCSID REQPREXP';
+
+function rpgOptions({ OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE }: ValuesOf<typeof RPG_COMMON>): CompileOptions {
+  return { OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE };
+}
+
+const crtbndrpg = defineCommand({
+  name: 'CRTBNDRPG',
+  summary: 'Compiles an RPG IV member into a program.',
+  positional: 'PGM SRCFILE SRCMBR',
+  parameters: { PGM: TARGET, ...RPG_COMMON, ...ACTIVATION },
+  unsupported: RPG_LACKING,
   run(job, values) {
-    const { DFTACTGRP, ACTGRP, OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE } = values;
-    const options = { DFTACTGRP, ACTGRP, OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE };
-    createProgram(
-      job,
-      { type: 'RPGLE', created: 'RNS9304', failed: 'RNS9310', includeFile: 'QRPGLESRC' },
-      values,
-      options,
-    );
+    const language = { type: 'RPGLE', created: 'RNS9304', failed: 'RNS9310', includeFile: 'QRPGLESRC' };
+    createProgram(job, language, values, { ...rpgOptions(values), DFTACTGRP: values.DFTACTGRP, ACTGRP: values.ACTGRP });
+  },
+});
+
+const crtrpgmod = defineCommand({
+  name: 'CRTRPGMOD',
+  summary: 'Compiles an RPG IV member into a module.',
+  positional: 'MODULE SRCFILE SRCMBR',
+  parameters: { MODULE: TARGET, ...RPG_COMMON, SRCMBR: withDefault(name('*MODULE'), '*MODULE'), BNDDIR: optional(choice('*NONE')) },
+  unsupported: RPG_LACKING,
+  run(job, { MODULE, SRCMBR, ...rest }) {
+    const language = { type: 'RPGLE', created: 'RNS9305', failed: 'RNS9309', includeFile: 'QRPGLESRC', makes: '*MODULE' } as const;
+    const values = { ...rest, PGM: MODULE, SRCMBR: SRCMBR === '*MODULE' ? '*PGM' : SRCMBR, BNDDIR: '*NONE' as const };
+    createProgram(job, language, values, { ...rpgOptions(values), MODULE: ['*YES'] });
   },
 });
 
@@ -190,4 +213,4 @@ const crtbndcl = defineCommand({
   },
 });
 
-export const PROGRAM_CREATION_COMMANDS: CommandDefinition[] = [crtbndrpg, crtrpgpgm, crtclpgm, crtbndcl];
+export const PROGRAM_CREATION_COMMANDS: CommandDefinition[] = [crtbndrpg, crtrpgmod, crtrpgpgm, crtclpgm, crtbndcl];

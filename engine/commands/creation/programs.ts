@@ -1,46 +1,68 @@
-// Program objects. Each keeps its source and what it was compiled against; its JavaScript is only a cache.
+// Programs, service programs and modules. Each keeps the source of its modules and what that was compiled against;
+// its JavaScript is only a cache.
 
 import { emitModule } from '../../compilers/backend/emit.ts';
-import type { ProgramCall } from '../../compilers/backend/ir.ts';
 import type { CompileEnvironment, CompileOptions, Diagnostic, SourceMember } from '../../compilers/compiler.ts';
 import { Diagnostics, NOT_IMPLEMENTED } from '../../compilers/diagnostics.ts';
 import type { Estate } from '../../system/estate.ts';
 import type { Scope, SystemObject } from '../../system/objects.ts';
+import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
 import { CodeCache, type GeneratedCode } from './code-cache.ts';
-import { type RecordedAnswers, RecordingEnvironment } from './environment.ts';
+import { type RecordedAnswers, RecordingEnvironment, replayEnvironment } from './environment.ts';
+import { describeDiagnostic } from './listing.ts';
 import { MEMBER_TYPES } from './member-types.ts';
 import { BUILD } from './messages.ts';
 
-/** The definition of a *PGM object. */
-export interface ProgramDefinition extends RecordedAnswers {
+export interface ModuleDefinition extends RecordedAnswers {
   /** The member type, which chooses the compiler. */
   type: string;
   source: SourceMember;
   options: CompileOptions;
 }
 
-export interface CompiledProgram {
-  definition: ProgramDefinition;
+/** An import is bound to a position among a service program's exports, which its signature vouches for. */
+export interface ServiceUse extends QualifiedName {
+  signature: string;
+  imports: [name: string, position: number][];
+}
+
+export interface ExportList {
+  symbols: string[];
+  /** The current one first. */
+  signatures: string[];
+}
+
+/** The definition of a *PGM, *SRVPGM or *MODULE object. */
+export interface BoundDefinition {
+  /** A program's entry is in the first. */
+  modules: ModuleDefinition[];
+  services: ServiceUse[];
+  /** Absent for the default activation group. */
+  activationGroup?: string;
+  /** Of a service program. */
+  exports?: ExportList;
+}
+
+export interface CompiledModule {
+  definition: ModuleDefinition;
+  generated: GeneratedCode;
+}
+
+export interface Compilation {
+  definition: ModuleDefinition;
   diagnostics: Diagnostic[];
   /** Absent if a diagnostic is an error. */
   generated?: GeneratedCode;
-  /** The programs that it calls by a constant name. */
-  calls: ProgramCall[];
 }
 
-export function compileProgram(
+export function compileModule(
   estate: Estate,
-  { type, source, options }: Pick<ProgramDefinition, 'type' | 'source' | 'options'>,
+  { type, source, options }: Pick<ModuleDefinition, 'type' | 'source' | 'options'>,
   environment: CompileEnvironment,
-): CompiledProgram {
+): Compilation {
   const recording = new RecordingEnvironment(environment);
-  const definition = (): ProgramDefinition => ({
-    type,
-    source: { name: source.name, text: source.text },
-    options,
-    ...recording.answers,
-  });
+  const definition = (): ModuleDefinition => ({ type, source: { name: source.name, text: source.text }, options, ...recording.answers });
   const failure = new Diagnostics();
   const at = { member: source.name, line: 1 };
   const language = MEMBER_TYPES[type];
@@ -50,8 +72,10 @@ export function compileProgram(
       const generated = module && {
         code: emitModule(module, { registers: estate.attached(CodeCache).registers }),
         parameters: module.parameters,
+        calls: module.calls,
+        linkage: module.linkage ?? { hasEntry: true, exports: [], imports: [], directories: [] },
       };
-      return { definition: definition(), diagnostics, generated, calls: module?.calls ?? [] };
+      return { definition: definition(), diagnostics, generated };
     }
     failure.report(NOT_IMPLEMENTED, at, `Member type ${type}`);
   } catch (thrown) {
@@ -59,21 +83,39 @@ export function compileProgram(
     estate.onBug(thrown);
     failure.report(BUILD.compilerFault, at, String(thrown));
   }
-  return { definition: definition(), diagnostics: failure.list, calls: [] };
+  return { definition: definition(), diagnostics: failure.list };
 }
 
-/** Replaces any program of that name. Jobs that are running the old one go on with it. */
-export function installProgram(
+/** Compiles them again if their JavaScript is not cached. */
+export function modulesOf(estate: Estate, object: SystemObject): CompiledModule[] {
+  const { modules } = estate.objects.definition<BoundDefinition>(object);
+  const cache = estate.attached(CodeCache);
+  let all = cache.find(object);
+  if (!all) {
+    all = modules.map((definition) => {
+      const { generated, diagnostics } = compileModule(estate, definition, replayEnvironment(estate, definition));
+      if (generated) return generated;
+      const [first] = diagnostics.toSorted((left, right) => right.severity - left.severity);
+      throw new Fault('SFX4160', object.name, object.library, describeDiagnostic(first));
+    });
+    cache.save(object, all);
+  }
+  return all.map((generated, index) => ({ definition: modules[index], generated }));
+}
+
+export type BoundObject = Omit<BoundDefinition, 'modules'> & { modules: CompiledModule[] };
+
+/** Replaces any object of that name and type. Jobs that are running the old one go on with it. */
+export function installObject(
   estate: Estate,
-  target: QualifiedName & { text: string },
-  definition: ProgramDefinition,
-  generated: GeneratedCode,
+  target: QualifiedName & { type: '*PGM' | '*SRVPGM' | '*MODULE'; text: string },
+  { modules, services, activationGroup, exports }: BoundObject,
   scope: Scope,
-): SystemObject {
+): void {
   const { objects } = estate;
-  const old = objects.find(target.name, '*PGM', target.library, scope);
+  const old = objects.find(target.name, target.type, target.library, scope);
   if (old) objects.delete(old);
-  const object = objects.create({ ...target, type: '*PGM', attribute: definition.type, definition }, scope);
-  estate.attached(CodeCache).save(object, generated);
-  return object;
+  const definition: BoundDefinition = { modules: modules.map((module) => module.definition), services, activationGroup, exports };
+  const object = objects.create({ ...target, attribute: modules[0].definition.type, definition }, scope);
+  estate.attached(CodeCache).save(object, modules.map((module) => module.generated));
 }

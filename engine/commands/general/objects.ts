@@ -68,7 +68,7 @@ const CHKOBJ = defineCommand({
   positional: 'OBJ OBJTYPE MBR AUT',
   parameters: {
     OBJ: qualifiedName(),
-    OBJTYPE: choice('*DTAARA', '*FILE', '*LIB', '*MSGF', '*MSGQ', '*PGM'),
+    OBJTYPE: choice('*BNDDIR', '*DTAARA', '*FILE', '*LIB', '*MODULE', '*MSGF', '*MSGQ', '*PGM', '*SRVPGM'),
     MBR: withDefault(name('*NONE', '*FIRST'), '*NONE'),
     AUT: optional(list(choice('*NONE'), 10)),
   },

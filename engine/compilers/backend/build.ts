@@ -34,6 +34,7 @@ export const FALSE: Expression = { kind: 'literal', type: BOOLEAN, value: false 
 export const NULL: Expression = { kind: 'literal', type: POINTER, value: null };
 export const JOB: Expression = { kind: 'context', type: OPAQUE, name: 'job' };
 export const FRAME: Expression = { kind: 'context', type: OPAQUE, name: 'frame' };
+export const BINDING: Expression = { kind: 'context', type: OPAQUE, name: 'binding' };
 export const ARGUMENTS: Expression = { kind: 'context', type: OPAQUE, name: 'arguments' };
 
 export function boolean(value: boolean): Expression {

@@ -26,7 +26,7 @@ const OPERATORS = {
   concat: '+',
 } as const;
 
-const CONTEXT_NAMES = { job: 'J', frame: 'F', arguments: 'a' } as const;
+const CONTEXT_NAMES = { job: 'J', frame: 'F', arguments: 'a', binding: 'B' } as const;
 
 /** A little under 2^53, to allow for rounding in the bounds themselves. */
 const SMALL_BOUND = 9e15;
@@ -90,6 +90,8 @@ export function emitExpression(emitter: Emitter, node: Expression): string {
       const result = emitter.scratch();
       return `(typeof(${result}=${call})==='object'?yield*${result}:${result})`;
     }
+    case 'routine':
+      return emitter.nameOf(node.routine, 'p');
     case 'call': {
       const call = `${emitter.nameOf(node.routine, 'p')}(${emit(node.operand)})`;
       return emitter.flow.isGenerator(node.routine) ? `(yield*${call})` : call;

@@ -122,11 +122,7 @@ export class BodyEmitter {
         lines.push(this.depart(node.target));
         break;
       case 'try':
-        lines.push('try{');
-        this.region(node.body);
-        lines.push(`}catch(e){${emitter.nameOf(node.caught, 'u')}=J.receive(e,F);`);
-        this.region(node.handler);
-        lines.push('}');
+        this.guarded(node);
         break;
       case 'throw':
         lines.push(`throw ${emitExpression(emitter, node.value)};`);
@@ -141,6 +137,16 @@ export class BodyEmitter {
       default:
         lines.push(`${emitEffect(emitter, node)};`);
     }
+  }
+
+  private guarded({ body, handler, caught, reach }: Statement & { kind: 'try' }): void {
+    this.lines.push(reach === 'callees' ? 'try{F.guards++;try{' : 'try{');
+    this.region(body);
+    if (reach === 'callees') this.lines.push('}finally{F.guards--;}');
+    const receive = reach === 'all' ? 'J.receive(e,J.root);J.frame=F' : 'J.receive(e,F)';
+    this.lines.push(`}catch(e){${this.emitter.nameOf(caught, 'u')}=${receive};`);
+    this.region(handler);
+    this.lines.push('}');
   }
 
   private codeOf(departure: Departure): number {

@@ -51,7 +51,7 @@ function emitRoutine(emitter: Emitter, routine: Routine, isEntry: boolean): stri
     const head = `function${generator ? '*' : ' '}${emitter.nameOf(subroutine, 's')}()`;
     return `${head}{${charge(subroutine, generator)}${emitBody(emitter, subroutine.body, codes, true)}}`;
   });
-  const generator = isEntry || emitter.flow.isGenerator(routine);
+  const generator = emitter.flow.isGenerator(routine);
   let body = `body:{${emitBody(emitter, routine.body, codes, false)}}`;
   let automatic = '';
   const size = emitter.allocation.automaticSizes.get(routine);
@@ -62,8 +62,8 @@ function emitRoutine(emitter: Emitter, routine: Routine, isEntry: boolean): stri
     body = `try{${body}}finally{${pool}.push(AS);}`;
   }
   const frame = isEntry
-    ? 'G=J.frame'
-    : `J.frame=new ${emitter.call('Frame', 'J.frame', 'G.library', 'G.program', printString(routine.name))}`;
+    ? 'J.frame'
+    : `J.frame=new ${emitter.call('Frame', 'J.frame', 'B.library', 'B.name', printString(routine.name), 'B.activation')}`;
   return [
     `function${generator ? '*' : ' '}${emitter.nameOf(routine, 'p')}(a){`,
     `${charge(routine, generator)}var F=${frame},result;${automatic}`,
@@ -76,17 +76,16 @@ function emitRoutine(emitter: Emitter, routine: Routine, isEntry: boolean): stri
 
 export function emitModule(module: Module, { registers = true }: EmitOptions = {}): string {
   const routines = routinesOf(module);
-  const emitter = new Emitter(allocate(module, registers, SPACE_SLACK), new Flow(routines.flatMap(bodiesOf)));
+  const emitter = new Emitter(allocate(module, registers, SPACE_SLACK), new Flow(routines.flatMap(bodiesOf), module));
   const functions = routines.map((routine) => emitRoutine(emitter, routine, routine === module.entry));
-  const space = `var G,SS=new ${emitter.call('Space', emitter.allocation.staticSize)},S=SS.bytes;`;
+  const space = `var SS=new ${emitter.call('Space', emitter.allocation.staticSize)},S=SS.bytes;`;
   return [
     `'use strict';const{${[...emitter.imports].join(',')}}=R;`,
-    'function activate(J){',
+    'return function(J,B){',
     space,
     ...Array.from(emitter.hoisted, ([code, name]) => `var ${name}=${code};`),
     declare(emitter, module.variables, module.temporaries),
     ...functions,
-    `return ${emitter.nameOf(module.entry, 'p')};}`,
-    module.fresh ? 'return J=>a=>activate(J)(a);' : 'return activate;',
+    `return{entry:${emitter.nameOf(module.entry, 'p')},exports:${module.exporter && emitter.nameOf(module.exporter, 'p')}};};`,
   ].join('\n');
 }

@@ -1,6 +1,6 @@
 // The state shared while one module is printed.
 //
-// Names in generated code: J the job, F the call stack entry, a the arguments, S and A the static and automatic
+// Names in generated code: J the job, B the binding, F the call stack entry, a the arguments, S and A the static and automatic
 // bytes (their spaces are SS and AS), v registers, u temporaries, t scratch values, k constants, p routines,
 // s subroutines, L blocks, D and d the loop and position of a goto dispatcher.
 

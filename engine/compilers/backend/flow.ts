@@ -2,7 +2,7 @@
 
 import { isWaiting } from '../../runtime/intrinsics.ts';
 import { byteLength } from '../../values/data-type.ts';
-import type { Routine, Statement, Subroutine, Target } from './ir.ts';
+import type { Module, Routine, Statement, Subroutine, Target } from './ir.ts';
 import { children, type Node, visit } from './walk.ts';
 
 type Callable = Routine | Subroutine;
@@ -36,7 +36,9 @@ export class Flow {
   /** The labels that some goto names. */
   private readonly targets = new Set<Target>();
 
-  constructor(bodies: readonly Node[]) {
+  constructor(bodies: readonly Node[], { entry }: Module) {
+    // Callers outside the module count on this.
+    this.generators.set(entry, true);
     visit(bodies, (node) => {
       if (node.kind === 'goto') this.targets.add(node.target);
     });

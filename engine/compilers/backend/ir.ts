@@ -1,5 +1,6 @@
 // The intermediate form that every language lowers to. Build nodes with build.ts, which works out their types.
 
+import type { QualifiedName } from '../../values/layout.ts';
 import type { IntrinsicName } from '../../runtime/intrinsics.ts';
 import type { ParameterDescription } from '../../system/programs.ts';
 import type { NumericType, PointerType, StringType } from '../../values/data-type.ts';
@@ -56,8 +57,8 @@ export type Expression = { type: ValueType } & (
   | { kind: 'literal'; value: Scaled | string | boolean | null }
   /** Plain data for an intrinsic, made once for the module. */
   | { kind: 'constant'; value: unknown }
-  /** The Job, the routine's Frame, or the array of the routine's arguments. */
-  | { kind: 'context'; name: 'job' | 'frame' | 'arguments' }
+  /** The Job, the routine's Frame, the array of the routine's arguments, or the module's Binding. */
+  | { kind: 'context'; name: 'job' | 'frame' | 'arguments' | 'binding' }
   /** One of the routine's arguments; undefined if it was not passed. */
   | { kind: 'argument'; index: number }
   | { kind: 'list'; items: Expression[] }
@@ -85,6 +86,8 @@ export type Expression = { type: ValueType } & (
   | { kind: 'and' | 'or' | 'concat'; left: Expression; right: Expression }
   | { kind: 'choose'; condition: Expression; whenTrue: Expression; whenFalse: Expression }
   | { kind: 'intrinsic'; name: IntrinsicName; operands: Expression[] }
+  /** The routine's function, for an intrinsic to keep. */
+  | { kind: 'routine'; routine: Routine }
   /** `operand` is the list of arguments. */
   | { kind: 'call'; routine: Routine; operand: Expression }
   /** Runs `effects`, then gives `result`. Of control flow they may only perform a subroutine that ends normally. */
@@ -109,8 +112,11 @@ export type Statement =
   | { kind: 'exit'; target: Target }
   /** A goto may enter blocks, loops and ifs, and leave a subroutine for its routine. It may not enter a try. */
   | { kind: 'label' | 'goto'; target: Target }
-  /** Catches escapes sent to this routine's call stack entry or to a procedure below it. */
-  | { kind: 'try'; body: Statement[]; caught: Temporary; handler: Statement[] }
+  /**
+   * Catches escapes sent to this routine's call stack entry or to a procedure below it; with `reach: 'all'`, also
+   * those on their way to a caller. `reach: 'callees'` tells a failing callee that its error will be handled here.
+   */
+  | { kind: 'try'; body: Statement[]; caught: Temporary; handler: Statement[]; reach?: 'callees' | 'all' }
   | { kind: 'throw'; value: Expression }
   | { kind: 'perform'; subroutine: Subroutine }
   /** Leaves the routine, also from inside a subroutine. */
@@ -140,13 +146,26 @@ export interface Module {
   procedures: Routine[];
   /** The entry's parameters, for callers outside any program. */
   parameters: ParameterDescription[];
-  /** Every call gets static storage of its own, as in a new activation group. */
-  fresh?: boolean;
   /** The programs that it calls by a constant name. */
-  calls: ProgramCall[];
+  calls: Reference[];
+  /** Absent for a program that stands alone in the default activation group. */
+  linkage?: Linkage;
+  /** One of `procedures`. It gives a pointer to each of the linkage's exports when the module is activated. */
+  exporter?: Routine;
 }
 
-export interface ProgramCall {
+/** What the binder needs to know of a module. */
+export interface Linkage {
+  /** False if its entry only initialises it, so that it cannot start a program. */
+  hasEntry: boolean;
+  exports: string[];
+  imports: Reference[];
+  activationGroup?: string;
+  directories: QualifiedName[];
+}
+
+/** A use of something outside the module. */
+export interface Reference {
   name: string;
   at: Location;
 }

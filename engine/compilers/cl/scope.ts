@@ -4,7 +4,7 @@ import type { CompiledCommand } from '../../runtime/cl/commands.ts';
 import type { DeclaredFile } from '../../runtime/cl/files.ts';
 import type { VariableKind } from '../../system/commands/variable.ts';
 import * as ir from '../backend/build.ts';
-import type { Expression, Place, ProgramCall, Temporary, ValueType } from '../backend/ir.ts';
+import type { Expression, Place, Reference, Temporary, ValueType } from '../backend/ir.ts';
 import type { CompileEnvironment } from '../compiler.ts';
 import type { Diagnostics } from '../diagnostics.ts';
 import { CL, SourceError } from './messages.ts';
@@ -25,7 +25,7 @@ export class Scope {
   readonly variables = new Map<string, DeclaredVariable>();
   /** By open id, each with the names of its fields' variables. */
   readonly files = new Map<string, { file: DeclaredFile; variables: string[] }>();
-  readonly calls: ProgramCall[] = [];
+  readonly calls: Reference[] = [];
   log: CompiledCommand['log'] = '*JOB';
   subroutineStack = 99;
   /** Set when a declaration failed, after which an unknown name is no news. */

@@ -1,0 +1,63 @@
+// Activation groups, and the static storage that programs and service programs have in them.
+
+import type { Pointer } from '../values/storage.ts';
+import type { ProgramEntry } from './programs.ts';
+
+export const DEFAULT_GROUP = '*DFTACTGRP';
+
+/** One program or service program in one group. */
+export class Activation {
+  /** How many invocations of its entry are on the call stack. */
+  calls = 0;
+  entry: ProgramEntry | undefined = undefined;
+  /** A service program's exports, by position. */
+  exports: Pointer[] | undefined = undefined;
+  /** What closes the files that it has open and frees its locks. */
+  readonly releases = new Set<() => void>();
+
+  constructor(
+    readonly group: ActivationGroup,
+    /** RCLRSC leaves ILE programs alone, even in the default group. */
+    readonly isOriginal: boolean,
+  ) {}
+}
+
+export class ActivationGroup {
+  readonly activations = new Map<object, Activation>();
+
+  constructor(readonly name: string) {}
+
+  activationOf(object: object, isOriginal: boolean): Activation {
+    let activation = this.activations.get(object);
+    if (!activation) {
+      activation = new Activation(this, isOriginal);
+      this.activations.set(object, activation);
+    }
+    return activation;
+  }
+
+  /** The chosen activations start afresh at their next call. */
+  reclaim(chosen: (activation: Activation) => boolean = () => true): void {
+    for (const [object, activation] of this.activations) {
+      if (!chosen(activation)) continue;
+      for (const release of activation.releases) release();
+      this.activations.delete(object);
+    }
+  }
+}
+
+/** A job's groups. */
+export class ActivationGroups {
+  readonly byName = new Map<string, ActivationGroup>();
+  readonly default = new ActivationGroup(DEFAULT_GROUP);
+
+  /** `wanted` is a name, *NEW or *CALLER; absent means the default group. */
+  resolve(wanted: string | undefined, callers: ActivationGroup | undefined): ActivationGroup {
+    if (wanted === undefined) return this.default;
+    if (wanted === '*CALLER') return callers ?? this.default;
+    if (wanted === '*NEW') return new ActivationGroup(wanted);
+    const group = this.byName.get(wanted) ?? new ActivationGroup(wanted);
+    this.byName.set(wanted, group);
+    return group;
+  }
+}
