@@ -1,7 +1,7 @@
 // Every command of the engine. A file of commands adds one line here.
 
-import { BINDING_COMMANDS } from './creation/binding-commands.ts';
 import type { CommandDefinition } from '../system/commands/definition.ts';
+import { BINDING_COMMANDS } from './creation/binding-commands.ts';
 import { FILE_CREATION_COMMANDS } from './creation/file-commands.ts';
 import { PRINTER_COMMANDS } from './creation/printer-commands.ts';
 import { PROGRAM_CREATION_COMMANDS } from './creation/program-commands.ts';
@@ -14,5 +14,6 @@ export const COMMANDS: readonly CommandDefinition[] = [
   ...FILE_COMMANDS,
   ...FILE_CREATION_COMMANDS,
   ...PRINTER_COMMANDS,
-  ...BINDING_COMMANDS, ...PROGRAM_CREATION_COMMANDS,
+  ...BINDING_COMMANDS,
+  ...PROGRAM_CREATION_COMMANDS,
 ];

@@ -39,13 +39,21 @@ export function programLoader(estate: Estate): ProgramLoader {
   }
 
   /** A service program is activated when one of its exports is first used. */
-  function serviceExport(job: Job, { library, name, signature }: ServiceUse, position: number, user: Activation): Pointer {
+  function serviceExport(
+    job: Job,
+    { library, name, signature }: ServiceUse,
+    position: number,
+    user: Activation,
+  ): Pointer {
     const object = objects.find(name, '*SRVPGM', library, job);
     if (!object) throw new Fault('MCH3401', name);
     const service = load(object);
     const { symbols = [], signatures = [] } = service.exports ?? {};
     if (!signatures.includes(signature) || position >= symbols.length) throw new Fault('MCH4431', name);
-    const activation = job.attached(ActivationGroups).resolve(service.activationGroup, user.group).activationOf(service, false);
+    const activation = job
+      .attached(ActivationGroups)
+      .resolve(service.activationGroup, user.group)
+      .activationOf(service, false);
     activation.exports ??= symbols.map(activate(job, service, activation).imported);
     return activation.exports[position];
   }

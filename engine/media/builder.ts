@@ -2,7 +2,6 @@
 
 import { BUILD } from '../commands/creation/messages.ts';
 import { type Compilation, type CompiledModule, compileModule } from '../commands/creation/programs.ts';
-import { TreeBinder } from './tree-binding.ts';
 import { compileDds } from '../compilers/dds/compile.ts';
 import { NOT_IMPLEMENTED } from '../compilers/diagnostics.ts';
 import type { Job } from '../system/job.ts';
@@ -18,6 +17,7 @@ import { loadRecords } from './records.ts';
 import { recordCount, replaceFile } from './replace-file.ts';
 import { parseRows } from './rows-file.ts';
 import { reportClashes, type TreeMember } from './tree.ts';
+import { TreeBinder } from './tree-binding.ts';
 import { type BuildSite, TreeEnvironment } from './tree-environment.ts';
 
 /** Puts a refusal of the engine's on the member that caused it, so that the rest of the build goes on. */
@@ -121,7 +121,9 @@ export class Builder {
       if (generated) modules.set(member, { definition, generated });
       else this.explainMissing(member, environment);
     }
-    const binderSources = this.members.filter(({ objectType, text, diagnostics }) => objectType === '*SRVPGM' && text !== undefined && !diagnostics.failed);
+    const binderSources = this.members.filter(
+      ({ objectType, text, diagnostics }) => objectType === '*SRVPGM' && text !== undefined && !diagnostics.failed,
+    );
     new TreeBinder(this.site, modules).bindAll(binderSources);
   }
 

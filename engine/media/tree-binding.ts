@@ -4,7 +4,12 @@ import { APIS } from '../commands/api-list.ts';
 import { type Bound, bind, type Exporter, exporterNamed, exportsOf } from '../commands/creation/binder.ts';
 import { exportingAll, readBinderSource } from '../commands/creation/binder-source.ts';
 import { BUILD } from '../commands/creation/messages.ts';
-import { type BoundObject, type CompiledModule, type ExportList, installObject } from '../commands/creation/programs.ts';
+import {
+  type BoundObject,
+  type CompiledModule,
+  type ExportList,
+  installObject,
+} from '../commands/creation/programs.ts';
 import type { TreeMember } from './tree.ts';
 import { type BuildSite, TreeEnvironment } from './tree-environment.ts';
 
@@ -36,7 +41,8 @@ export class TreeBinder {
     for (const [member, module] of this.compiled) {
       const { hasEntry, exports } = module.generated.linkage;
       if (!hasEntry) this.install(member, '*MODULE', { modules: [module], services: [] });
-      if (!taken.has(module)) plans.push({ member, modules: [module], exports: hasEntry ? undefined : exportingAll(exports) });
+      if (!taken.has(module))
+        plans.push({ member, modules: [module], exports: hasEntry ? undefined : exportingAll(exports) });
     }
     for (const plan of plans) this.offer(plan);
     const bindings = plans.map((plan): [Plan, Bound] => [plan, this.bindPlan(plan)]);
@@ -45,7 +51,11 @@ export class TreeBinder {
       member.built = false;
       if (member.diagnostics.failed) continue;
       const { activationGroup = bound.services.length > 0 ? 'QILE' : undefined } = modules[0].generated.linkage;
-      this.install(member, exports ? '*SRVPGM' : '*PGM', { ...bound, exports, activationGroup: exports ? '*CALLER' : activationGroup });
+      this.install(member, exports ? '*SRVPGM' : '*PGM', {
+        ...bound,
+        exports,
+        activationGroup: exports ? '*CALLER' : activationGroup,
+      });
     }
     for (const [member, module] of this.compiled) this.reportMissingApis(member, module);
   }
@@ -62,7 +72,8 @@ export class TreeBinder {
     const modules = new Set<CompiledModule>();
     for (const symbol of exports?.symbols ?? []) {
       const candidates = [...this.compiled].filter(([, module]) => exportsOf({ module }).includes(symbol));
-      const [, module] = candidates.find(([other]) => other.name === member.name) ?? (candidates.length === 1 ? candidates[0] : []);
+      const [, module] =
+        candidates.find(([other]) => other.name === member.name) ?? (candidates.length === 1 ? candidates[0] : []);
       if (module) modules.add(module);
       else member.report(candidates.length === 0 ? BUILD.unresolvedImport : BUILD.ambiguousImport, symbol);
     }
@@ -73,21 +84,27 @@ export class TreeBinder {
     const { member, exports, modules } = plan;
     const service = { library: this.site.library, name: member.name };
     const exporter = exports ? { service, exports } : { module: modules[0] };
-    for (const symbol of exportsOf(exporter)) this.exporters.set(symbol, [...(this.exporters.get(symbol) ?? []), [plan, exporter]]);
+    for (const symbol of exportsOf(exporter))
+      this.exporters.set(symbol, [...(this.exporters.get(symbol) ?? []), [plan, exporter]]);
   }
 
   /** The service programs of earlier builds into the library, for a tree that holds only what changed. */
   private fromLibrary(symbol: string): Exporter[] {
     const { job, library } = this.site;
-    this.installed ??= job.estate.objects.list(library).flatMap(({ name, type }) => (type === '*SRVPGM' && exporterNamed(job, { library, name, type })) || []);
+    this.installed ??= job.estate.objects
+      .list(library)
+      .flatMap(({ name, type }) => (type === '*SRVPGM' && exporterNamed(job, { library, name, type })) || []);
     return this.installed.filter((exporter) => exportsOf(exporter).includes(symbol));
   }
 
   private bindPlan({ member, modules }: Plan): Bound {
     const bound = bind(modules, (symbol) => {
-      const all = this.exporters.get(symbol) ?? [];
+      const offered = this.exporters.get(symbol) ?? [];
+      const services = offered.filter(([, exporter]) => 'service' in exporter);
+      const all = services.length > 0 ? services : offered;
       const near = all.filter(([other]) => other.member.parts.folder === member.parts.folder);
-      const candidates = all.length === 0 ? this.fromLibrary(symbol) : (near.length > 0 ? near : all).map(([, exporter]) => exporter);
+      const candidates =
+        all.length === 0 ? this.fromLibrary(symbol) : (near.length > 0 ? near : all).map(([, exporter]) => exporter);
       if (candidates.length > 1) member.report(BUILD.ambiguousImport, symbol);
       return candidates[0];
     });
@@ -98,7 +115,9 @@ export class TreeBinder {
 
   /** What is bound to a service program that will not be made cannot be made either. */
   private failDependents(bindings: [Plan, Bound][]): void {
-    const failed = bindings.filter(([{ member, exports }]) => exports && member.diagnostics.failed).map(([{ member }]) => member);
+    const failed = bindings
+      .filter(([{ member, exports }]) => exports && member.diagnostics.failed)
+      .map(([{ member }]) => member);
     for (const { name } of failed) {
       for (const [{ member, exports }, { services }] of bindings) {
         if (member.diagnostics.failed || !services.some((service) => service.name === name)) continue;

@@ -12,7 +12,8 @@ import type { Arguments } from '../values/storage.ts';
 /** Throws the "not implemented" escape for a missing name that IBM reserves, since it is most likely an API. */
 export function findProgram(job: Job, name: string, library?: string): Program | undefined {
   const program = job.estate.programs.find(job, name, library);
-  if (!program && name.startsWith('Q') && (library === undefined || library.startsWith('Q'))) throw job.unsupported(name);
+  if (!program && name.startsWith('Q') && (library === undefined || library.startsWith('Q')))
+    throw job.unsupported(name);
   return program;
 }
 

@@ -1,14 +1,14 @@
 // The functions that front ends may call from compiled code. Names are unique across all the tables.
 
-import { callProcedure, pointerTo } from './procedures.ts';
-import type { Binding } from './link.ts';
-import type { Pointer } from '../values/storage.ts';
 import { absolute } from '../values/decimal.ts';
 import { decimalToFloat, floatToDecimal, toShortFloat } from '../values/floats.ts';
+import type { Pointer } from '../values/storage.ts';
 import { fitText, trimText } from '../values/text.ts';
 import { callProgram } from './calls.ts';
 import { CL_IMMEDIATE, CL_WAITING } from './cl/intrinsics.ts';
+import type { Binding } from './link.ts';
 import { offsetPointer, pointerDistance } from './pointers.ts';
+import { callProcedure, isModuleStart, pointerTo, pointerToMain } from './procedures.ts';
 import { RPG_IMMEDIATE, RPG_WAITING } from './rpg/intrinsics.ts';
 
 const IMMEDIATE = {
@@ -21,7 +21,9 @@ const IMMEDIATE = {
   imported: (binding: Binding, name: string): Pointer => binding.imported(name),
   offsetPointer,
   pointerDistance,
+  isModuleStart,
   pointerTo,
+  pointerToMain,
   toShortFloat,
   trimText,
 };

@@ -4,6 +4,7 @@ import { compileFunction } from 'node:vm';
 import type { Activation } from '../system/activations.ts';
 import type { Job } from '../system/job.ts';
 import type { ProgramEntry } from '../system/programs.ts';
+import type { Steps } from '../system/steps.ts';
 import type { QualifiedName } from '../values/layout.ts';
 import type { Pointer } from '../values/storage.ts';
 import { INTRINSICS } from './intrinsics.ts';
@@ -16,7 +17,10 @@ export interface Binding extends QualifiedName {
   imported(name: string): Pointer;
 }
 
-export type ModuleCode = (job: Job, binding: Binding) => { entry: ProgramEntry; exports?: (none: []) => Pointer[] };
+export type ModuleCode = (
+  job: Job,
+  binding: Binding,
+) => { entry: ProgramEntry; exports?: (none: []) => Steps<Pointer[]> };
 
 const RUNTIME = { ...SUPPORT, ...INTRINSICS };
 
@@ -29,6 +33,14 @@ export interface LinkedModule {
   code: ModuleCode;
   /** The names of what its code exports, in order. */
   exports: string[];
+}
+
+/** Giving fields their first values never waits, so it need not be interrupted. */
+function finished<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
 }
 
 /** Gives each module its static storage. `outside` finds what none of them exports. */
@@ -48,7 +60,7 @@ export function activateModules(
   const binding = { library: owner.library, name: owner.name, activation, imported };
   const entries = modules.map(({ code, exports: names }) => {
     const { entry, exports } = code(job, binding);
-    for (const [index, pointer] of exports?.([]).entries() ?? []) symbols.set(names[index], pointer);
+    for (const [index, pointer] of exports ? finished(exports([])).entries() : []) symbols.set(names[index], pointer);
     return entry;
   });
   return { entries, imported };

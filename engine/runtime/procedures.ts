@@ -1,10 +1,15 @@
 // Bound calls between modules, and procedure pointers. A procedure is the space that such a pointer addresses.
 
+import { isDeepStrictEqual } from 'node:util';
+import { Frame } from '../system/call-stack.ts';
 import type { Job } from '../system/job.ts';
 import type { BoundValue, CallShape, ParameterShape, SystemProcedure } from '../system/procedures.ts';
+import type { ProgramEntry } from '../system/programs.ts';
 import type { Steps } from '../system/steps.ts';
+import type { DataType } from '../values/data-type.ts';
 import { Fault } from '../values/fault.ts';
-import { Pointer, Space } from '../values/storage.ts';
+import { type Arguments, Pointer, Space } from '../values/storage.ts';
+import type { Binding } from './link.ts';
 
 type Call = SystemProcedure['call'];
 
@@ -18,37 +23,96 @@ export function procedurePointer(call: Call): Pointer {
   return new Pointer(new Procedure(call), 0);
 }
 
-export function callProcedure(job: Job, pointer: Pointer | null, parameters: BoundValue[], shape: CallShape): Steps<BoundValue | undefined> {
+export function callProcedure(
+  job: Job,
+  pointer: Pointer | null,
+  parameters: BoundValue[],
+  shape: CallShape,
+): Steps<BoundValue | undefined> {
   if (!(pointer?.space instanceof Procedure)) throw new Fault('MCH3601');
   return pointer.space.call(job, parameters, shape);
 }
 
 /** What travels: a reference is a pointer passed by value. */
-function travelling(parameter: ParameterShape | undefined): string {
-  return JSON.stringify(parameter?.byValue ? parameter.type : { kind: 'pointer' });
+function travelling(parameter: ParameterShape): DataType {
+  return parameter.byValue ? parameter.type : { kind: 'pointer' };
 }
 
 /** The machine would take the bits as they come. Values here are not bits, so a difference cannot be allowed. */
 function agrees(given: CallShape, own: CallShape): boolean {
-  const isReturnable = !given.returns || JSON.stringify(given.returns) === JSON.stringify(own.returns);
-  return isReturnable && given.parameters.every((parameter, index) => index >= own.parameters.length || travelling(parameter) === travelling(own.parameters[index]));
+  const isReturnable = !given.returns || isDeepStrictEqual(given.returns, own.returns);
+  return (
+    isReturnable &&
+    given.parameters.every(
+      (parameter, index) =>
+        index >= own.parameters.length || isDeepStrictEqual(travelling(parameter), travelling(own.parameters[index])),
+    )
+  );
 }
 
 type Routine = (parameters: readonly BoundValue[]) => unknown;
 
+/** With these arguments, a module's entry only initialises the module. */
+const MODULE_START: Arguments = [];
+
+export function isModuleStart(parameters: Arguments): boolean {
+  return parameters === MODULE_START;
+}
+
+function* callEntry(
+  job: Job,
+  { library, name, activation }: Binding,
+  entry: ProgramEntry,
+  parameters: Arguments,
+): Steps<undefined> {
+  const caller = job.frame;
+  const frame = new Frame(caller, library, name, '', activation);
+  job.frame = frame;
+  try {
+    yield* entry(parameters);
+  } catch (thrown) {
+    frame.onCancel?.();
+    throw thrown;
+  }
+  job.frame = caller;
+}
+
+/** Calls check their shape only when it is not the last one seen. */
+function checking(name: string, own: CallShape, call: Call): Pointer {
+  let checked: CallShape | undefined;
+  return procedurePointer((job, parameters, shape) => {
+    if (shape !== checked && !agrees(shape, own))
+      throw job.unsupported(`Calling ${name} through a prototype that passes values differently`);
+    checked = shape;
+    return call(job, parameters, shape);
+  });
+}
+
+export function pointerToMain(binding: Binding, entry: ProgramEntry): Pointer {
+  return checking(binding.name, { parameters: [] }, (job, parameters) =>
+    callEntry(job, binding, entry, parameters as Arguments),
+  );
+}
+
 const pointers = new WeakMap<Routine, Pointer>();
 
-/** The pointer to a compiled procedure, which is the same each time. */
-export function pointerTo(routine: Routine, own: CallShape, name: string): Pointer {
+/** The pointer to a compiled procedure, which is the same each time. `entry` is that of its module. */
+export function pointerTo(
+  binding: Binding,
+  entry: ProgramEntry,
+  routine: Routine,
+  own: CallShape,
+  name: string,
+): Pointer {
   let pointer = pointers.get(routine);
   if (!pointer) {
     const waits = routine.constructor.name === 'GeneratorFunction';
-    let checked: CallShape | undefined;
-    pointer = procedurePointer(function* (job, parameters, shape) {
-      if (shape !== checked && !agrees(shape, own)) throw job.unsupported(`Calling ${name} through a prototype that passes values differently`);
-      checked = shape;
+    let started = false;
+    pointer = checking(name, own, function* (job, parameters) {
+      if (!started) yield* callEntry(job, binding, entry, MODULE_START);
+      started = true;
       const result = routine(parameters);
-      return (waits ? yield* (result as Steps<unknown>) : result) as BoundValue | undefined;
+      return (waits ? yield* result as Steps<unknown> : result) as BoundValue | undefined;
     });
     pointers.set(routine, pointer);
   }

@@ -1,5 +1,5 @@
-import type { Activation } from './activations.ts';
 import { Fault } from '../values/fault.ts';
+import type { Activation } from './activations.ts';
 import type { Message } from './messages.ts';
 
 /** Each level nests generators on Node's own stack, which must not overflow first. */

@@ -1,9 +1,9 @@
 // Programs run commands and commands run compilers, so the estate is handed its program loader at start-up.
 
-import type { Activation } from './activations.ts';
 import type { DataType } from '../values/data-type.ts';
 import type { QualifiedName } from '../values/layout.ts';
 import type { Arguments } from '../values/storage.ts';
+import type { Activation } from './activations.ts';
 import type { Job } from './job.ts';
 import type { Steps } from './steps.ts';
 

@@ -4,7 +4,8 @@ import { openEstate } from '../../bin/open-estate.ts';
 import { emitModule } from '../../engine/compilers/backend/emit.ts';
 import { compileRpg } from '../../engine/compilers/rpg/compile.ts';
 import { invokeProgram } from '../../engine/runtime/calls.ts';
-import { link } from '../../engine/runtime/link.ts';
+import { activateModules, link } from '../../engine/runtime/link.ts';
+import type { Program } from '../../engine/system/programs.ts';
 
 const NOTHING = { include: () => undefined, describeFile: () => undefined, describeCommand: () => undefined };
 const estate = openEstate(':memory:');
@@ -18,7 +19,13 @@ export function run(text: string, registers = true) {
   const { module, diagnostics } = compile(text);
   if (!module) throw new Error(JSON.stringify(diagnostics));
   const job = estate.jobs.create({ user: 'TESTER', name: 'TEST' });
-  const program = { library: 'QTEMP', name: 'MAIN', parameters: [], activate: link(emitModule(module, { registers })) };
+  const modules = [{ code: link(emitModule(module, { registers })), exports: module.linkage?.exports ?? [] }];
+  const lacking = (name: string) => {
+    throw job.unsupported(name);
+  };
+  const activate: Program['activate'] = (_, activation) =>
+    activateModules(job, program, activation, modules, lacking).entries[0];
+  const program: Program = { library: 'QTEMP', name: 'MAIN', parameters: [], activate };
   for (const _ of invokeProgram(job, program, [])) job.fuel = 100_000;
   estate.jobs.end(job, 0);
   return job.output.display;

@@ -33,15 +33,26 @@ const PARAMETERS: Record<string, string[] | undefined> = {
 };
 
 /** Binder source has CL's syntax, but for its double quotes, which keep a name's letter case as apostrophes do. */
-export function readBinderSource(source: SourceMember, environment: CompileEnvironment, diagnostics: Diagnostics): ExportList | undefined {
+export function readBinderSource(
+  source: SourceMember,
+  environment: CompileEnvironment,
+  diagnostics: Diagnostics,
+): ExportList | undefined {
   const blocks: Block[] = [];
-  for (const { at, tokens } of readCommands({ ...source, text: source.text.replaceAll('"', "'") }, environment, diagnostics)) {
+  for (const { at, tokens } of readCommands(
+    { ...source, text: source.text.replaceAll('"', "'") },
+    environment,
+    diagnostics,
+  )) {
     try {
       const { name, parameters } = parseCommand(tokens);
       const known = PARAMETERS[name];
-      const values = new Map(parameters.map(({ keyword, tokens }, position) => [keyword ?? known?.[position], printTokens(tokens)]));
+      const values = new Map(
+        parameters.map(({ keyword, tokens }, position) => [keyword ?? known?.[position], printTokens(tokens)]),
+      );
       const symbol = values.get('SYMBOL')?.replace(/^'(.*)'$/, '$1');
-      const isValid = known && [...values.keys()].every((keyword) => keyword && known.includes(keyword)) && !symbol?.includes('<');
+      const isValid =
+        known && [...values.keys()].every((keyword) => keyword && known.includes(keyword)) && !symbol?.includes('<');
       if (isValid && name === 'STRPGMEXP') {
         const signature = values.get('LVLCHK') === '*NO' ? '*NO' : (values.get('SIGNATURE') ?? '*GEN');
         blocks.push({ isCurrent: values.get('PGMLVL') !== '*PRV', signature, symbols: [] });
@@ -56,6 +67,8 @@ export function readBinderSource(source: SourceMember, environment: CompileEnvir
   if (current.length !== 1) diagnostics.report(BUILD.noCurrentExports, { member: source.name, line: 1 });
   if (diagnostics.failed) return undefined;
   const ordered = [...current, ...blocks.filter(({ isCurrent }) => !isCurrent)];
-  const signatures = ordered.map(({ signature, symbols }) => (signature === '*GEN' ? generatedSignature(symbols) : signature));
+  const signatures = ordered.map(({ signature, symbols }) =>
+    signature === '*GEN' ? generatedSignature(symbols) : signature,
+  );
   return { symbols: current[0].symbols, signatures };
 }

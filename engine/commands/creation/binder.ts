@@ -47,7 +47,11 @@ export function bind(given: CompiledModule[], find: (name: string) => Exporter |
   return bound;
 }
 
-function useService(uses: ServiceUse[], { service, exports }: Exporter & { service: QualifiedName }, symbol: string): void {
+function useService(
+  uses: ServiceUse[],
+  { service, exports }: Extract<Exporter, { service: QualifiedName }>,
+  symbol: string,
+): void {
   let use = uses.find(({ library, name }) => library === service.library && name === service.name);
   if (!use) {
     use = { ...service, signature: exports.signatures[0], imports: [] };
@@ -83,6 +87,8 @@ export function isSystemDirectory({ name }: QualifiedName): boolean {
 /** Entries that name missing objects are passed over, as by IBM's binder. */
 export function directoryExporters(job: Job, directory: QualifiedName): Exporter[] {
   const { objects } = job.estate;
-  const { entries } = objects.definition<BindingDirectory>(objects.require(directory.name, '*BNDDIR', directory.library, job));
+  const { entries } = objects.definition<BindingDirectory>(
+    objects.require(directory.name, '*BNDDIR', directory.library, job),
+  );
   return entries.flatMap((entry) => exporterNamed(job, entry) ?? []);
 }

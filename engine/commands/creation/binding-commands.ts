@@ -10,8 +10,29 @@ import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
 import { deleteCommand } from '../general/objects.ts';
-import { choice, elements, list, name, objectText, optional, orSingle, qualifiedName, withDefault, yesNo } from '../parameters.ts';
-import { type BindingDirectory, type Bound, bind, type DirectoryEntry, directoryExporters, type Exporter, exporterNamed, exportsOf, isSystemDirectory } from './binder.ts';
+import {
+  choice,
+  elements,
+  list,
+  name,
+  objectText,
+  optional,
+  orSingle,
+  qualifiedName,
+  withDefault,
+  yesNo,
+} from '../parameters.ts';
+import {
+  type BindingDirectory,
+  type Bound,
+  bind,
+  type DirectoryEntry,
+  directoryExporters,
+  type Exporter,
+  exporterNamed,
+  exportsOf,
+  isSystemDirectory,
+} from './binder.ts';
 import { exportingAll, readBinderSource } from './binder-source.ts';
 import { estateEnvironment } from './environment.ts';
 import { type BoundObject, type CompiledModule, type ExportList, installObject, modulesOf } from './programs.ts';
@@ -20,13 +41,24 @@ import { memberText, reportCompilation, requireSource, resolvedTarget, sourceFil
 export const DIRECTORIES = withDefault(orSingle(list(qualifiedName(), 300), '*NONE'), '*NONE');
 
 /** Searches the service programs, then the directories named, then those that the modules name. */
-export function bindStrictly(job: Job, modules: CompiledModule[], services: QualifiedName[], directories: QualifiedName[] | '*NONE'): Bound {
+export function bindStrictly(
+  job: Job,
+  modules: CompiledModule[],
+  services: QualifiedName[],
+  directories: QualifiedName[] | '*NONE',
+): Bound {
   const service = (each: QualifiedName): Exporter[] => {
     job.estate.objects.require(each.name, '*SRVPGM', each.library, job);
     return [exporterNamed(job, { ...each, type: '*SRVPGM' }) ?? []].flat();
   };
-  const all = [...(directories === '*NONE' ? [] : directories), ...modules.flatMap(({ generated }) => generated.linkage.directories)];
-  const exporters = [...services.flatMap(service), ...all.filter((each) => !isSystemDirectory(each)).flatMap((each) => directoryExporters(job, each))];
+  const all = [
+    ...(directories === '*NONE' ? [] : directories),
+    ...modules.flatMap(({ generated }) => generated.linkage.directories),
+  ];
+  const exporters = [
+    ...services.flatMap(service),
+    ...all.filter((each) => !isSystemDirectory(each)).flatMap((each) => directoryExporters(job, each)),
+  ];
   const bound = bind(modules, (symbol) => exporters.find((exporter) => exportsOf(exporter).includes(symbol)));
   for (const reference of bound.unresolved.slice(0, -1)) job.send('CPD5D02', 'DIAG', [reference.name]);
   if (bound.unresolved.length > 0) throw new Fault('CPD5D02', bound.unresolved[bound.unresolved.length - 1].name);
@@ -35,7 +67,13 @@ export function bindStrictly(job: Job, modules: CompiledModule[], services: Qual
 
 const BINDING = {
   TEXT: withDefault(memberText(), '*BLANK'),
-  BNDSRVPGM: withDefault(orSingle(list(elements({ object: qualifiedName(), activation: optional(choice('*IMMED', '*DEFER')) }), 300), '*NONE'), '*NONE'),
+  BNDSRVPGM: withDefault(
+    orSingle(
+      list(elements({ object: qualifiedName(), activation: optional(choice('*IMMED', '*DEFER')) }), 300),
+      '*NONE',
+    ),
+    '*NONE',
+  ),
   BNDDIR: DIRECTORIES,
   REPLACE: yesNo(true),
   USRPRF: optional(choice('*USER')),
@@ -52,7 +90,13 @@ interface Making {
   finish(modules: CompiledModule[]): Partial<BoundObject>;
 }
 
-function create(job: Job, wanted: QualifiedName, names: QualifiedName[] | string, values: ValuesOf<typeof BINDING>, making: Making): void {
+function create(
+  job: Job,
+  wanted: QualifiedName,
+  names: QualifiedName[] | string,
+  values: ValuesOf<typeof BINDING>,
+  making: Making,
+): void {
   const { objects } = job.estate;
   const target = resolvedTarget(job, wanted);
   try {
@@ -60,13 +104,20 @@ function create(job: Job, wanted: QualifiedName, names: QualifiedName[] | string
     if (!values.REPLACE && objects.find(target.name, making.type, target.library, job)) {
       throw new Fault('CPF2112', target.name, target.library, making.type.slice(1));
     }
-    const given = (typeof names === 'string' ? [target] : names).flatMap((each) => modulesOf(job.estate, objects.require(each.name, '*MODULE', each.library, job)));
+    const given = (typeof names === 'string' ? [target] : names).flatMap((each) =>
+      modulesOf(job.estate, objects.require(each.name, '*MODULE', each.library, job)),
+    );
     const symbols = given.flatMap((module) => exportsOf({ module }));
     const duplicate = symbols.find((symbol, index) => symbols.indexOf(symbol) !== index);
     if (duplicate) throw new Fault('CPD5D03', duplicate);
     const { modules = given, ...rest } = making.finish(given);
     const services = values.BNDSRVPGM === '*NONE' ? [] : values.BNDSRVPGM.map(({ object }) => object);
-    installObject(job.estate, { ...target, type: making.type, text: values.TEXT ?? '' }, { ...bindStrictly(job, modules, services, values.BNDDIR), ...rest }, job);
+    installObject(
+      job.estate,
+      { ...target, type: making.type, text: values.TEXT ?? '' },
+      { ...bindStrictly(job, modules, services, values.BNDDIR), ...rest },
+      job,
+    );
   } catch (thrown) {
     throw diagnosed(job, thrown, making.failed, [target.name]);
   }
@@ -88,9 +139,15 @@ const CRTPGM = defineCommand({
     const { PGM, ENTMOD, ACTGRP } = values;
     const wanted = ENTMOD === '*PGM' ? PGM.name : typeof ENTMOD === 'string' ? undefined : ENTMOD.name;
     const finish = (modules: CompiledModule[]): Partial<BoundObject> => {
-      const entry = modules.find(({ generated, definition }) => generated.linkage.hasEntry && definition.source.name === (wanted ?? definition.source.name));
+      const entry = modules.find(
+        ({ generated, definition }) =>
+          generated.linkage.hasEntry && definition.source.name === (wanted ?? definition.source.name),
+      );
       if (!entry) throw new Fault('SFX4170');
-      return { modules: [entry, ...modules.filter((module) => module !== entry)], activationGroup: ACTGRP === '*ENTMOD' ? 'QILE' : ACTGRP };
+      return {
+        modules: [entry, ...modules.filter((module) => module !== entry)],
+        activationGroup: ACTGRP === '*ENTMOD' ? 'QILE' : ACTGRP,
+      };
     };
     create(job, PGM, values.MODULE, values, { type: '*PGM', created: 'CPC5D07', failed: 'CPF5D12', finish });
   },
@@ -126,7 +183,8 @@ const CRTSRVPGM = defineCommand({
     const finish = (modules: CompiledModule[]): Partial<BoundObject> => {
       const available = modules.flatMap((module) => exportsOf({ module }));
       const member = SRCMBR === '*SRVPGM' ? SRVPGM.name : SRCMBR;
-      const exports = values.EXPORT === '*ALL' ? exportingAll(available) : exportsFromSource(job, values.SRCFILE, member, available);
+      const exports =
+        values.EXPORT === '*ALL' ? exportingAll(available) : exportsFromSource(job, values.SRCFILE, member, available);
       return { exports, activationGroup: values.ACTGRP };
     };
     create(job, SRVPGM, values.MODULE, values, { type: '*SRVPGM', created: 'CPC5D0B', failed: 'CPF5D05', finish });
@@ -146,14 +204,23 @@ const CRTBNDDIR = defineCommand({
 
 const ENTRY = { object: qualifiedName(), type: withDefault(choice('*SRVPGM', '*MODULE'), '*SRVPGM') };
 
-function changeDirectory(job: Job, directory: QualifiedName, change: (entries: DirectoryEntry[]) => DirectoryEntry[]): void {
+function changeDirectory(
+  job: Job,
+  directory: QualifiedName,
+  change: (entries: DirectoryEntry[]) => DirectoryEntry[],
+): void {
   const { objects } = job.estate;
   const object = objects.require(directory.name, '*BNDDIR', directory.library, job);
   objects.redefine(object, { entries: change(objects.definition<BindingDirectory>(object).entries) });
 }
 
 function without(entries: DirectoryEntry[], unwanted: DirectoryEntry[]): DirectoryEntry[] {
-  return entries.filter((entry) => !unwanted.some(({ library, name, type }) => library === entry.library && name === entry.name && type === entry.type));
+  return entries.filter(
+    (entry) =>
+      !unwanted.some(
+        ({ library, name, type }) => library === entry.library && name === entry.name && type === entry.type,
+      ),
+  );
 }
 
 function entriesOf(written: ValuesOf<typeof ENTRY>[]): DirectoryEntry[] {
@@ -169,7 +236,8 @@ const ADDBNDDIRE = defineCommand({
     OBJ: list(elements({ ...ENTRY, activation: optional(choice('*IMMED', '*DEFER')) }), 50),
     POSITION: optional(choice('*LAST')),
   },
-  run: (job, { BNDDIR, OBJ }) => changeDirectory(job, BNDDIR, (entries) => [...entries, ...without(entriesOf(OBJ), entries)]),
+  run: (job, { BNDDIR, OBJ }) =>
+    changeDirectory(job, BNDDIR, (entries) => [...entries, ...without(entriesOf(OBJ), entries)]),
 });
 
 const RMVBNDDIRE = defineCommand({

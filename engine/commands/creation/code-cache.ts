@@ -1,7 +1,7 @@
 // The JavaScript of each program. It is kept apart from the object, so that it never travels with one.
 
-import type { Linkage, Reference } from '../../compilers/backend/ir.ts';
 import type { Database } from 'better-sqlite3';
+import type { Linkage, Reference } from '../../compilers/backend/ir.ts';
 import type { Estate } from '../../system/estate.ts';
 import type { SystemObject } from '../../system/objects.ts';
 import type { ParameterDescription } from '../../system/programs.ts';
@@ -39,6 +39,8 @@ export class CodeCache {
   }
 
   save({ id }: SystemObject, modules: GeneratedCode[]): void {
-    this.db.prepare('INSERT OR REPLACE INTO program_code VALUES (?, ?, ?)').run(id, ENGINE_VERSION, JSON.stringify(modules));
+    this.db
+      .prepare('INSERT OR REPLACE INTO program_code VALUES (?, ?, ?)')
+      .run(id, ENGINE_VERSION, JSON.stringify(modules));
   }
 }

@@ -46,7 +46,12 @@ export const BUILD = {
     severity: 30,
     text: 'Several members export &1. Build them apart, or bind with CRTPGM or CRTSRVPGM.',
   },
-  unboundService: { id: 'SFX4217', severity: 30, text: 'It needs the service program &1, which did not build.', cause: 'missing' },
+  unboundService: {
+    id: 'SFX4217',
+    severity: 30,
+    text: 'It needs the service program &1, which did not build.',
+    cause: 'missing',
+  },
   badBinderSource: { id: 'SFX4218', severity: 30, text: 'This is not a binder command that can be used here: &1' },
   noCurrentExports: { id: 'SFX4219', severity: 30, text: 'Binder source needs one block with PGMLVL(*CURRENT).' },
 } satisfies Record<string, DiagnosticDescription>;

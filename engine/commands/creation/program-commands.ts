@@ -7,8 +7,8 @@ import type { Job } from '../../system/job.ts';
 import { Fault } from '../../values/fault.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
 import { choice, integer, list, map, name, optional, qualifiedName, text, withDefault, yesNo } from '../parameters.ts';
-import { estateEnvironment } from './environment.ts';
 import { bindStrictly, DIRECTORIES } from './binding-commands.ts';
+import { estateEnvironment } from './environment.ts';
 import { compileModule, installObject } from './programs.ts';
 import { memberText, reportCompilation, requireSource, resolvedTarget, sourceFile, withoutEffect } from './shared.ts';
 
@@ -37,7 +37,12 @@ interface Language {
   makes?: '*MODULE';
 }
 
-function createProgram(job: Job, language: Language, values: ValuesOf<typeof COMMON> & Partial<ValuesOf<{ BNDDIR: typeof DIRECTORIES }>>, options: CompileOptions): void {
+function createProgram(
+  job: Job,
+  language: Language,
+  values: ValuesOf<typeof COMMON> & Partial<ValuesOf<{ BNDDIR: typeof DIRECTORIES }>>,
+  options: CompileOptions,
+): void {
   const { estate } = job;
   const target = resolvedTarget(job, values.PGM);
   const names = [target.name, target.library];
@@ -61,7 +66,10 @@ function createProgram(job: Job, language: Language, values: ValuesOf<typeof COM
     const modules = [{ definition, generated }];
     const { hasEntry, activationGroup } = generated.linkage;
     if (type === '*PGM' && !hasEntry) throw new Fault('SFX4170');
-    const object = type === '*PGM' ? { ...bindStrictly(job, modules, [], values.BNDDIR ?? '*NONE'), activationGroup } : { modules, services: [] };
+    const object =
+      type === '*PGM'
+        ? { ...bindStrictly(job, modules, [], values.BNDDIR ?? '*NONE'), activationGroup }
+        : { modules, services: [] };
     installObject(estate, { ...target, type, text: values.TEXT ?? source.description }, object, job);
   } catch (thrown) {
     throw diagnosed(job, thrown, language.failed, names);
@@ -83,28 +91,36 @@ const { PGM: TARGET, ...COMPILING } = COMMON;
 
 const RPG_COMMON = {
   ...COMPILING,
-    SRCFILE: sourceFile('QRPGLESRC'),
-    GENLVL: optional(integer(10, 19)),
-    OPTION: option(
-      20,
-      ...LISTING_OPTIONS,
-      ...['SHOWCPY', 'EXPDDS', 'EXT', 'SHOWSKP', 'SRCSTMT', 'DEBUGIO', 'UNREF'].flatMap((word) => [
-        `*${word}`,
-        `*NO${word}`,
-      ]),
-    ),
-    TRUNCNBR: option(1, '*YES', '*NO'),
-    FIXNBR: option(2, '*NONE', '*ZONED', '*INPUTPACKED'),
-    ALWNULL: option(1, '*NO', '*INPUTONLY', '*USRCTL', '*YES'),
-    CVTOPT: option(4, '*NONE', '*DATETIME', '*GRAPHIC', '*VARCHAR', '*VARGRAPHIC'),
-    DEFINE: optional(list(text(50), 32)),
-    BNDDIR: DIRECTORIES,
-    ...withoutEffect('DBGVIEW DBGENCKEY OPTIMIZE INDENT STGMDL ENBPFRCOL PRFDTA LICOPT'),
+  SRCFILE: sourceFile('QRPGLESRC'),
+  GENLVL: optional(integer(10, 19)),
+  OPTION: option(
+    20,
+    ...LISTING_OPTIONS,
+    ...['SHOWCPY', 'EXPDDS', 'EXT', 'SHOWSKP', 'SRCSTMT', 'DEBUGIO', 'UNREF'].flatMap((word) => [
+      `*${word}`,
+      `*NO${word}`,
+    ]),
+  ),
+  TRUNCNBR: option(1, '*YES', '*NO'),
+  FIXNBR: option(2, '*NONE', '*ZONED', '*INPUTPACKED'),
+  ALWNULL: option(1, '*NO', '*INPUTONLY', '*USRCTL', '*YES'),
+  CVTOPT: option(4, '*NONE', '*DATETIME', '*GRAPHIC', '*VARCHAR', '*VARGRAPHIC'),
+  DEFINE: optional(list(text(50), 32)),
+  BNDDIR: DIRECTORIES,
+  ...withoutEffect('DBGVIEW DBGENCKEY OPTIMIZE INDENT STGMDL ENBPFRCOL PRFDTA LICOPT'),
 };
 
-const RPG_LACKING = 'SRCSTMF INCDIR PGMINFO INFOSTMF PPGENOPT PPSRCFILE PPSRCMBR PPSRCSTMF PPMINOUTLN TGTCCSID REQPREXP';
+const RPG_LACKING =
+  'SRCSTMF INCDIR PGMINFO INFOSTMF PPGENOPT PPSRCFILE PPSRCMBR PPSRCSTMF PPMINOUTLN TGTCCSID REQPREXP';
 
-function rpgOptions({ OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE }: ValuesOf<typeof RPG_COMMON>): CompileOptions {
+function rpgOptions({
+  OPTION,
+  TRUNCNBR,
+  FIXNBR,
+  ALWNULL,
+  CVTOPT,
+  DEFINE,
+}: ValuesOf<typeof RPG_COMMON>): CompileOptions {
   return { OPTION, TRUNCNBR, FIXNBR, ALWNULL, CVTOPT, DEFINE };
 }
 
@@ -124,10 +140,21 @@ const crtrpgmod = defineCommand({
   name: 'CRTRPGMOD',
   summary: 'Compiles an RPG IV member into a module.',
   positional: 'MODULE SRCFILE SRCMBR',
-  parameters: { MODULE: TARGET, ...RPG_COMMON, SRCMBR: withDefault(name('*MODULE'), '*MODULE'), BNDDIR: optional(choice('*NONE')) },
+  parameters: {
+    MODULE: TARGET,
+    ...RPG_COMMON,
+    SRCMBR: withDefault(name('*MODULE'), '*MODULE'),
+    BNDDIR: optional(choice('*NONE')),
+  },
   unsupported: RPG_LACKING,
   run(job, { MODULE, SRCMBR, ...rest }) {
-    const language = { type: 'RPGLE', created: 'RNS9305', failed: 'RNS9309', includeFile: 'QRPGLESRC', makes: '*MODULE' } as const;
+    const language = {
+      type: 'RPGLE',
+      created: 'RNS9305',
+      failed: 'RNS9309',
+      includeFile: 'QRPGLESRC',
+      makes: '*MODULE',
+    } as const;
     const values = { ...rest, PGM: MODULE, SRCMBR: SRCMBR === '*MODULE' ? '*PGM' : SRCMBR, BNDDIR: '*NONE' as const };
     createProgram(job, language, values, { ...rpgOptions(values), MODULE: ['*YES'] });
   },

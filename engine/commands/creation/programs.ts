@@ -62,7 +62,12 @@ export function compileModule(
   environment: CompileEnvironment,
 ): Compilation {
   const recording = new RecordingEnvironment(environment);
-  const definition = (): ModuleDefinition => ({ type, source: { name: source.name, text: source.text }, options, ...recording.answers });
+  const definition = (): ModuleDefinition => ({
+    type,
+    source: { name: source.name, text: source.text },
+    options,
+    ...recording.answers,
+  });
   const failure = new Diagnostics();
   const at = { member: source.name, line: 1 };
   const language = MEMBER_TYPES[type];
@@ -115,7 +120,15 @@ export function installObject(
   const { objects } = estate;
   const old = objects.find(target.name, target.type, target.library, scope);
   if (old) objects.delete(old);
-  const definition: BoundDefinition = { modules: modules.map((module) => module.definition), services, activationGroup, exports };
+  const definition: BoundDefinition = {
+    modules: modules.map((module) => module.definition),
+    services,
+    activationGroup,
+    exports,
+  };
   const object = objects.create({ ...target, attribute: modules[0].definition.type, definition }, scope);
-  estate.attached(CodeCache).save(object, modules.map((module) => module.generated));
+  estate.attached(CodeCache).save(
+    object,
+    modules.map((module) => module.generated),
+  );
 }

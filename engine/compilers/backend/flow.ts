@@ -36,9 +36,9 @@ export class Flow {
   /** The labels that some goto names. */
   private readonly targets = new Set<Target>();
 
-  constructor(bodies: readonly Node[], { entry }: Module) {
+  constructor(bodies: readonly Node[], { entry, exporter }: Module) {
     // Callers outside the module count on this.
-    this.generators.set(entry, true);
+    for (const routine of [entry, exporter ?? entry]) this.generators.set(routine, true);
     visit(bodies, (node) => {
       if (node.kind === 'goto') this.targets.add(node.target);
     });

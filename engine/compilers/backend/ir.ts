@@ -1,10 +1,10 @@
 // The intermediate form that every language lowers to. Build nodes with build.ts, which works out their types.
 
-import type { QualifiedName } from '../../values/layout.ts';
 import type { IntrinsicName } from '../../runtime/intrinsics.ts';
 import type { ParameterDescription } from '../../system/programs.ts';
 import type { NumericType, PointerType, StringType } from '../../values/data-type.ts';
 import type { Scaled } from '../../values/decimal.ts';
+import type { QualifiedName } from '../../values/layout.ts';
 import type { Location } from '../diagnostics.ts';
 
 /** A scaled integer. `bound` is at least its largest magnitude, and decides between a number and a bigint. */

@@ -44,6 +44,8 @@ export interface Definition {
   kind: 'standalone' | 'constant' | 'structure' | 'enumeration' | 'prototype' | 'interface' | 'member';
   /** Empty if it has none. */
   name: string;
+  /** The name as it is written, in free form. */
+  spelling?: string;
   at: Location;
   /** Fixed-form entries that have a free-form keyword, such as E in column 22, appear as that keyword. */
   keywords: Keyword[];
@@ -162,6 +164,7 @@ export interface Section {
 
 export interface Procedure extends Section {
   name: string;
+  spelling?: string;
   at: Location;
   keywords: Keyword[];
 }

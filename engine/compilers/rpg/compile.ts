@@ -3,7 +3,7 @@
 import type { ParameterDescription } from '../../system/programs.ts';
 import { charType } from '../../values/data-type.ts';
 import * as ir from '../backend/build.ts';
-import type { Module } from '../backend/ir.ts';
+import type { Linkage, Module } from '../backend/ir.ts';
 import type {
   CompileEnvironment,
   CompileOptions,
@@ -18,9 +18,10 @@ import { declareSection } from './check/declarations.ts';
 import { wordOf } from './check/keywords.ts';
 import type { Reference, Shape } from './check/model.ts';
 import { Scope, type Unit } from './check/scope.ts';
-import { declareProcedure } from './check/signatures.ts';
+import { declareProcedure, nameProcedure } from './check/signatures.ts';
 import { workField } from './check/storage.ts';
 import { entryList, lowerEntry } from './lower/entry.ts';
+import { lowerExports } from './lower/linkage.ts';
 import { parameterField } from './lower/operations/calls.ts';
 import { lowerProcedure } from './lower/procedures.ts';
 import { scalarOf } from './lower/values.ts';
@@ -33,7 +34,8 @@ function newScope(
   inputs: Pick<Unit, 'control' | 'options' | 'environment' | 'diagnostics'>,
 ): Scope {
   const state = { type: ir.OPAQUE };
-  const fresh = inputs.control.newActivationGroup;
+  const { noMain, activationGroup, directories } = inputs.control;
+  const linkage: Linkage = { hasEntry: !noMain, exports: [], imports: [], activationGroup, directories };
   const module: Module = {
     variables: [],
     temporaries: [state],
@@ -41,7 +43,7 @@ function newScope(
     procedures: [],
     parameters: [],
     calls: [],
-    fresh,
+    linkage,
   };
   let returnPoint: Reference | undefined;
   const unit: Unit = {
@@ -59,11 +61,17 @@ function newScope(
     staticInitializers: [],
     namedIndicators: new Map(),
     procedures: new Map(),
+    linkage,
+    get exporter(): Scope {
+      return exporter;
+    },
+    exportedFields: [],
     dataAreas: [],
     tables: [],
     bytesDeclared: 0,
   };
   const scope = new Scope(unit, module.entry);
+  const exporter = new Scope(unit, ir.routine(''), scope);
   return scope;
 }
 
@@ -80,6 +88,9 @@ function declareNames(global: Scope): void {
     declareSection(local.scope, procedure);
     declareProcedure(global, local);
   }
+  nameProcedure(global, { ...unit.program, name: unit.name });
+  for (const { scope, procedure } of unit.procedures.values())
+    attempt(unit.diagnostics, procedure.at, () => nameProcedure(scope, procedure));
   for (const scope of [global, ...Array.from(unit.procedures.values(), (local) => local.scope)]) scope.resolveAll();
 }
 
@@ -105,10 +116,18 @@ function lowerProgram(scope: Scope): void {
   const { unit, control } = scope;
   const { operations } = unit.program;
   for (const local of unit.procedures.values()) lowerProcedure(local);
-  if (control.main && operations.some((operation) => !['KLIST', 'PLIST', 'DEFINE'].includes(operation.opcode))) {
-    reject('misplaced', 'A calculation of the main source section', 'the program has a MAIN procedure');
+  if (
+    (control.main || control.noMain) &&
+    operations.some((operation) => !['KLIST', 'PLIST', 'DEFINE'].includes(operation.opcode))
+  ) {
+    reject(
+      'misplaced',
+      'A calculation of the main source section',
+      `the module has ${control.main ? 'MAIN' : 'NOMAIN'}`,
+    );
   }
   lowerEntry(scope, operations);
+  lowerExports(scope);
   unit.module.parameters = describeParameters(scope);
 }
 
@@ -127,7 +146,13 @@ function compile(
 ): ProgramCompilation {
   const diagnostics = new Diagnostics();
   const start = { member: source.name, line: 1 };
-  const program = parseProgram(source, environment, diagnostics, options.DEFINE ?? [], original);
+  const program = parseProgram(
+    source,
+    environment,
+    diagnostics,
+    [options.MODULE ? '*CRTRPGMOD' : '*CRTBNDRPG', ...(options.DEFINE ?? [])],
+    original,
+  );
   const control = { ...readControl(program.control, options, diagnostics, start), original };
   const scope = newScope(source.name, program, { control, options, environment, diagnostics });
   const isComplete = (): boolean =>

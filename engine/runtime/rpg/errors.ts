@@ -28,9 +28,6 @@ const MACHINE_STATUS: Record<string, number | undefined> = {
   SFX1001: CALLEE_MISSING,
 };
 
-/** These come from a callee even when it is part of the same program. */
-const SENT_TO_CALLER = ['CEE9901', 'RNX8888', 'RNX9001', 'SFX2101'];
-
 export function statusOf(subject: RpgProgram | RpgFile): number {
   return subject.status;
 }
@@ -47,16 +44,20 @@ export function raiseStatus(status: number): never {
   throw new Fault(statusMessageId('RNX', status));
 }
 
-function statusFor({ message, target }: Escape, frame: Frame): number {
-  if (target !== frame || message.from !== frame.program || SENT_TO_CALLER.includes(message.id)) return CALL_FAILED;
-  return message.id.startsWith('RNX') ? Number(message.id.slice(3)) : (MACHINE_STATUS[message.id] ?? UNCLASSIFIED);
+function statusFor({ ownEscape }: RpgProgram, { message, target }: Escape, frame: Frame): number {
+  const { id, from } = message;
+  if (target !== frame || from !== frame.program) return CALL_FAILED;
+  if (message === ownEscape) return UNCLASSIFIED;
+  // RNX8888, RNX9001 and all that is not the machine's come from a callee, even one of the same program.
+  if (/^RNX[01]/.test(id)) return Number(id.slice(3));
+  return MACHINE_STATUS[id] ?? (id.startsWith('MCH') ? UNCLASSIFIED : CALL_FAILED);
 }
 
 /** Every handler starts here. An error that passes through several handlers of one procedure is noted once. */
 export function noteError(program: RpgProgram, error: Escape): number {
   const { frame } = program.job;
   if (program.lastError?.error === error && program.lastError.frame === frame) return program.status;
-  program.status = statusFor(error, frame);
+  program.status = statusFor(program, error, frame);
   if (program.status < 1000 || program.status === UNCLASSIFIED) program.failedFile = undefined;
   program.structure?.noteError(program.cause ?? error.message, error.target.statement);
   // RPG III reports these through its own inquiry alone.
@@ -82,10 +83,24 @@ function unmonitored({ job, kind, status }: RpgProgram, id: string, statement: n
   return job.escape('CEE9901', [id, program, statement], caller);
 }
 
+/** Within one ILE activation group, an error goes to a caller's handler before any default handler sees it. */
+function isHandledByCaller({ activation, caller }: Frame): boolean {
+  if (!activation || activation.isOriginal) return false;
+  for (
+    let frame = caller;
+    frame?.activation?.group === activation.group && !frame.activation.isOriginal;
+    frame = frame.caller
+  ) {
+    if (frame.guards > 0) return true;
+  }
+  return false;
+}
+
 /** A cycle-main program asks the operator first. The replies that would let it go on are not implemented. */
 export function* handleByDefault(program: RpgProgram, error: Escape): Steps {
   const { job, status } = program;
   const { statement } = error.target;
+  if (isHandledByCaller(job.frame)) throw error;
   if (program.hasCycle && error.message.id !== 'SFX1001') {
     const known = describeMessage(statusMessageId('RNQ', status)) ? status : UNCLASSIFIED;
     const id = statusMessageId(program.kind === 'original' ? 'RPG' : 'RNQ', known);

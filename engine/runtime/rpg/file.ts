@@ -119,7 +119,11 @@ export function newFile(
 /** An empty `name` or `member` leaves the default. */
 export function openFile(file: RpgFile, name: ByteString, member: ByteString, implicit: boolean): void {
   const { program, declaration, areas } = file;
-  if (file.disk || file.printer) throw file.fail('OPEN', FileStatus.alreadyOpen);
+  if (file.disk || file.printer) {
+    // A subprocedure that ran before the main procedure has opened it.
+    if (implicit) return;
+    throw file.fail('OPEN', FileStatus.alreadyOpen);
+  }
   const request = { ...declaration, ...(name && qualifiedName(name)) };
   try {
     if (declaration.device === 'printer') {

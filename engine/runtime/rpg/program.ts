@@ -33,10 +33,14 @@ export class RpgProgram {
   date = 0;
   /** Initialised, and not yet ended with LR on. */
   active = false;
+  /** Its fields have had their first values, so its procedures can run. */
+  started = false;
   /** The program's call stack entry, while it runs. */
   frame: Frame | undefined = undefined;
   parameterCount = 0;
   structure: StatusStructure | undefined = undefined;
+  /** The last escape that a procedure sent to itself with SND-MSG. */
+  ownEscape: Message | undefined = undefined;
   lastError: { error: Escape; frame: Frame } | undefined = undefined;
   readonly files: RpgFile[] = [];
   readonly lockedAreas = new Map<string, DataArea>();
@@ -80,6 +84,7 @@ export function enterProgram(program: RpgProgram, parameters: Arguments): boolea
   const { job } = program;
   if (program.frame && program.hasCycle) throw job.escape('RNX8888', [job.frame.program], job.frame.caller);
   program.frame = job.frame;
+  program.started = true;
   job.frame.onCancel = program.cancel;
   program.parameterCount = parameters.length;
   if (program.active) program.structure?.noteCall();
@@ -92,6 +97,16 @@ export function startProgram(program: RpgProgram, structure: Pointer | null, siz
   program.date = dateOf(program.job.date);
   program.structure = structure ? new StatusStructure(program, structure, size) : undefined;
   for (const file of program.files) file.feedback?.reset();
+}
+
+export function needsModuleStart(program: RpgProgram): boolean {
+  return !program.started;
+}
+
+/** A cycle-main procedure initialises the fields again at its own first call. */
+export function endModuleStart(program: RpgProgram): void {
+  program.started = true;
+  program.active = !program.hasCycle;
 }
 
 export function leaveProgram(program: RpgProgram, ends: boolean): void {

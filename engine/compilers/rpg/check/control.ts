@@ -3,6 +3,7 @@
 import type { DateType, TimeType } from '../../../values/data-type.ts';
 import { dateType } from '../../../values/dates.ts';
 import type { DecimalEdit } from '../../../values/editing.ts';
+import type { QualifiedName } from '../../../values/layout.ts';
 import { timeType } from '../../../values/times.ts';
 import type { CompileOptions } from '../../compiler.ts';
 import type { Diagnostics, Location } from '../../diagnostics.ts';
@@ -31,7 +32,11 @@ export interface Control {
   varyingAsFixed: boolean;
   fixZoned: boolean;
   fixInputPacked: boolean;
-  newActivationGroup: boolean;
+  /** Absent for the default activation group. */
+  activationGroup?: string;
+  directories: QualifiedName[];
+  /** NOMAIN: the module has only procedures. */
+  noMain?: boolean;
   /** RPG III, which checks decimal data as it is read and has its own run-time messages. */
   original?: boolean;
   /** The linear-main procedure. */
@@ -39,8 +44,10 @@ export interface Control {
 }
 
 /** Besides those handled below, these change only the listing, the debug data or the object's description. */
-const INERT = `AUT BNDDIR COPYNEST COPYRIGHT DATEYY DCLOPT DEBUG DFTACTGRP DFTNAME ENBPFRCOL FORMSALIGN GENLVL INDENT INTPREC
+const INERT = `AUT COPYNEST COPYRIGHT DATEYY DCLOPT DEBUG DFTNAME ENBPFRCOL FORMSALIGN GENLVL INDENT INTPREC
   LANGID OPTIMIZE OPTION PGMINFO PRFDTA REQPREXP STGMDL TEXT THREAD USRPRF ALLOC CCSIDCVT`;
+
+const USUAL_GROUP = 'QILE';
 
 type Setter = (control: Control, words: string[]) => void;
 
@@ -61,10 +68,17 @@ function oneOf<Choice extends string>(keyword: string, word: string, choices: Ch
 }
 
 const SETTERS: Record<string, Setter | undefined> = {
-  ACTGRP: (control, [group]) => Object.assign(control, { newActivationGroup: group === '*NEW' }),
+  ACTGRP: (control, [group]) => Object.assign(control, { activationGroup: group === '*STGMDL' ? USUAL_GROUP : group }),
   ALTSEQ: only('ALTSEQ', '*NONE'),
   ALWNULL: (control, [word]) => {
     control.nulls = oneOf('ALWNULL', word === '*YES' ? '*INPUTONLY' : word, ['*NO', '*INPUTONLY', '*USRCTL']);
+  },
+  BNDDIR: (control, words) => {
+    control.activationGroup ??= USUAL_GROUP;
+    for (const word of words) {
+      const [name, library = '*LIBL'] = word.trim().split('/').reverse();
+      control.directories.push({ library, name });
+    }
   },
   CCSID: only('CCSID', '*CHAR', '*JOBRUN', '37', '*UCS2', '1200', '13488', '*UTF16', '*GRAPH', '*IGNORE', '*EXACT'),
   CHARCOUNT: only('CHARCOUNT', '*STDCHARSIZE'),
@@ -94,6 +108,9 @@ const SETTERS: Record<string, Setter | undefined> = {
   },
   DECPREC: (control, [word]) =>
     Object.assign(control, { precision: Number(oneOf('DECPREC', word, ['30', '31', '63'])) }),
+  DFTACTGRP: (control, words) => {
+    if (!yes(words)) control.activationGroup ??= USUAL_GROUP;
+  },
   EXPROPTS: (control, words) => {
     only('EXPROPTS', '*MAXDIGITS', '*RESDECPOS', '*ALWBLANKNUM')(control, words);
     control.resultDecimals = words.includes('*RESDECPOS');
@@ -107,16 +124,14 @@ const SETTERS: Record<string, Setter | undefined> = {
   FLTDIV: (control, words) => Object.assign(control, { floatDivision: yes(words) }),
   FTRANS: only('FTRANS', '*NONE'),
   MAIN: (control, [name]) => Object.assign(control, { main: name }),
+  NOMAIN: (control) => Object.assign(control, { noMain: true }),
   OPENOPT: only('OPENOPT', '*NOINZOFL', '*CVTDATA'),
   SRTSEQ: only('SRTSEQ', '*HEX', '*JOB', '*JOBRUN'),
   TIMFMT: (control, [word]) => Object.assign(control, { time: parseTimeFormat(word) }),
   TRUNCNBR: (control, words) => Object.assign(control, { truncate: yes(words) }),
 };
 
-export const CONTROL_RULES = keywordRules(
-  `${INERT} ${Object.keys(SETTERS).join(' ')}`,
-  'NOMAIN CHARCOUNTTYPES VALIDATE',
-);
+export const CONTROL_RULES = keywordRules(`${INERT} ${Object.keys(SETTERS).join(' ')}`, 'CHARCOUNTTYPES VALIDATE');
 
 export function readControl(
   keywords: Keyword[],
@@ -141,7 +156,7 @@ export function readControl(
     varyingAsFixed: false,
     fixZoned: false,
     fixInputPacked: false,
-    newActivationGroup: false,
+    directories: [],
   };
   for (const [name, words] of Object.entries(options)) {
     if (words) attempt(diagnostics, start, () => SETTERS[name]?.(control, words));

@@ -7,9 +7,10 @@ import type { Definition, Expr } from '../ast.ts';
 import { constantInteger } from '../lower/constants.ts';
 import { lowerValue } from '../lower/expressions.ts';
 import { initialize } from '../lower/initialization.ts';
-import { elementAt, subfieldOf } from '../lower/references.ts';
+import { externalName, importNamed } from '../lower/linkage.ts';
+import { addressOf, elementAt, subfieldOf } from '../lower/references.ts';
 import { textValue } from '../lower/values.ts';
-import { reject } from '../problems.ts';
+import { notImplemented, reject } from '../problems.ts';
 import { markUnfilled } from './feedback.ts';
 import { STANDALONE_RULES, STRUCTURE_RULES } from './keyword-rules.ts';
 import { isSpecial, Keywords, wordOf } from './keywords.ts';
@@ -51,7 +52,7 @@ export function defineData(
   scope: Scope,
   definition: Pick<Definition, 'name' | 'at'>,
   shape: Shape,
-  placement: Omit<Placement, 'name'>,
+  { exportedAs, ...placement }: Omit<Placement, 'name'> & { exportedAs?: string },
   initial?: Initial,
 ): DataSymbol {
   const { name, at } = definition;
@@ -59,7 +60,15 @@ export function defineData(
   const pointer = parameter === undefined ? placement.pointer : parameterPointer(scope, parameter);
   const reference = allocate(scope, shape, { ...placement, name, pointer });
   reference.root.initial = initial;
-  if (reference.root.home)
+  if (exportedAs) {
+    const { exporter, exportedFields } = scope.unit;
+    exportedFields.push({
+      name: exportedAs,
+      at,
+      pointer: addressOf(reference),
+      statements: () => initialize(exporter, reference, initial),
+    });
+  } else if (reference.root.home)
     addInitializer(scope, placement.isStatic ?? false, at, () => initialize(scope, reference, initial));
   return { kind: 'data', name, reference, parameter };
 }
@@ -72,11 +81,16 @@ function defineWithKeywords(scope: Scope, definition: Definition, keywords: Keyw
   if (shape.dimension) varyDimension(scope, definition, keywords, shape.dimension);
   const based = keywords.first('BASED');
   const isStatic = keywords.has('STATIC');
+  const outside = (keyword: string): string => externalName(scope, definition, keywords.operands(keyword)[0]);
+  const imported = keywords.has('IMPORT') ? importNamed(scope, outside('IMPORT'), definition.at) : undefined;
   const placement = {
     isStatic,
-    access: keywords.has('TEMPLATE') ? 'none' : 'write',
-    pointer: based && basingPointer(scope, based),
+    access: keywords.has('TEMPLATE') ? 'none' : keywords.has('CONST') ? 'read' : 'write',
+    pointer: based ? basingPointer(scope, based) : imported,
+    exportedAs: keywords.has('EXPORT') ? outside('EXPORT') : undefined,
   } as const;
+  if (placement.exportedAs && scope.parent) reject('badKeyword', 'EXPORT');
+  if (placement.exportedAs && keywords.has('CTDATA')) notImplemented('EXPORT with CTDATA');
   // A structure of its own subfields takes their INZ values; one that is LIKEDS takes them only when asked.
   const hasOwnSubfields = type.kind === 'structure' && !keywords.has('LIKEDS') && !keywords.has('LIKEREC');
   const initial = hasOwnSubfields ? 'declared' : initialOf(scope, keywords, type);
@@ -100,18 +114,28 @@ function noteTable(scope: Scope, definition: Definition, keywords: Keywords): vo
   scope.unit.tables.push({ definition, keywords });
 }
 
+/** A field that is imported but never used needs no exporter. */
+function timingOf(keywords: Keywords): 'once' | 'onUse' {
+  return keywords.has('IMPORT') ? 'onUse' : 'once';
+}
+
 export function declareStandalone(scope: Scope, definition: Definition): void {
   const keywords = new Keywords(definition.keywords, STANDALONE_RULES);
   noteTable(scope, definition, keywords);
-  scope.declare(definition.name, definition.at, () => {
-    const type = definitionType(scope, definition, keywords) ?? scope.implicit.get(definition.name)?.[0].type();
-    return defineWithKeywords(
-      scope,
-      definition,
-      keywords,
-      type ?? reject('badDefinition', definition.name, 'it has no type or length'),
-    );
-  });
+  scope.declare(
+    definition.name,
+    definition.at,
+    () => {
+      const type = definitionType(scope, definition, keywords) ?? scope.implicit.get(definition.name)?.[0].type();
+      return defineWithKeywords(
+        scope,
+        definition,
+        keywords,
+        type ?? reject('badDefinition', definition.name, 'it has no type or length'),
+      );
+    },
+    timingOf(keywords),
+  );
 }
 
 function resolveStructure(scope: Scope, key: string, definition: Definition, keywords: Keywords): DataSymbol {
@@ -136,7 +160,7 @@ export function declareStructure(scope: Scope, definition: Definition): void {
   const keywords = new Keywords(definition.keywords, STRUCTURE_RULES);
   const key =
     definition.name || `the data structure at line ${definition.at.line} of ${definition.at.member} (${scope.size})`;
-  scope.declare(key, definition.at, () => resolveStructure(scope, key, definition, keywords));
+  scope.declare(key, definition.at, () => resolveStructure(scope, key, definition, keywords), timingOf(keywords));
   if (keywords.has('QUALIFIED') || keywords.has('LIKEDS') || keywords.has('LIKEREC')) {
     const loaded = definition.members.find((member) =>
       member.keywords.some(({ name }) => name === 'CTDATA' || name === 'DTAARA'),

@@ -122,12 +122,19 @@ export interface Parameter extends Shape {
 export interface Signature {
   parameters: Parameter[];
   returns?: Shape;
+  /** RTNPARM: the result counts as a first parameter. */
+  countsResult?: boolean;
 }
+
+/** A procedure of this module has a `routine`, which is called directly. */
+export type CallTarget = { program: Value } | { pointer(): Expression; routine?: Routine };
 
 export interface CallableSymbol extends Signature {
   kind: 'callable';
   name: string;
-  target(): { program: Value } | { routine: Routine };
+  /** The candidates of OVERLOAD. */
+  overloads?: string[];
+  target(): CallTarget;
 }
 
 export interface FileField {

@@ -4,10 +4,12 @@
 import * as ir from '../../backend/build.ts';
 import type {
   Expression,
+  Linkage,
   Module,
   Routine,
   Statement,
   Subroutine,
+  Target,
   Temporary,
   ValueType,
   Variable,
@@ -39,6 +41,11 @@ export interface Initializer {
   statements(): Statement[];
 }
 
+export interface Export extends Initializer {
+  name: string;
+  pointer: Expression;
+}
+
 /** What all the scopes of one compilation share. */
 export interface Unit {
   name: string;
@@ -61,6 +68,10 @@ export interface Unit {
   /** The indicators outside *IN, such as LR, by name. */
   namedIndicators: Map<string, Reference>;
   procedures: Map<string, LocalProcedure>;
+  linkage: Linkage;
+  /** The routine that gives exported fields their values and then returns a pointer to each export. */
+  readonly exporter: Scope;
+  exportedFields: Export[];
   dataAreas: DataAreaSymbol[];
   statusStructure?: DataSymbol;
   /** Arrays and tables that take compile-time or prerun-time data, in the order of definition. */
@@ -115,7 +126,12 @@ export class Scope {
   resultScale = 0;
   /** The statement being compiled. */
   at: Location = { member: '', line: 0 };
-  readonly jumps = new Jumps();
+  /** In a procedure with ON-EXIT: where RETURN goes, and keeps its value meanwhile. */
+  leaving?: { target: Target; result: Temporary };
+  /** What %PROC gives. */
+  externalName = '';
+  /** An ON-EXIT section has its own. */
+  jumps = new Jumps();
   signature: Signature = { parameters: [] };
   private readonly entries = new Map<string, Entry>();
   private readonly flags = new Map<string, Temporary>();

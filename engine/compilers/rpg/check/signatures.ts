@@ -1,16 +1,16 @@
 // Prototypes and procedure interfaces.
 
 import * as ir from '../../backend/build.ts';
-import type { Routine } from '../../backend/ir.ts';
+import type { Expression, Routine } from '../../backend/ir.ts';
 import type { Definition, Procedure } from '../ast.ts';
-import { constantText } from '../lower/constants.ts';
 import { lowerValue } from '../lower/expressions.ts';
+import { externalName, importNamed, pointerToLocal } from '../lower/linkage.ts';
 import { placeOf } from '../lower/references.ts';
-import { textValue } from '../lower/values.ts';
+import { asPointer, textValue } from '../lower/values.ts';
 import { attempt, notImplemented, Rejection, reject } from '../problems.ts';
 import { HEADING_RULES, PARAMETER_RULES, PROCEDURE_RULES } from './keyword-rules.ts';
 import { Keywords, wordOf } from './keywords.ts';
-import type { CallableSymbol, DataSymbol, Parameter, Signature } from './model.ts';
+import type { CallableSymbol, CallTarget, DataSymbol, Parameter, Signature } from './model.ts';
 import type { Scope } from './scope.ts';
 import { definitionType, shaped } from './shapes.ts';
 import { allocate, parameterPointer } from './storage.ts';
@@ -41,19 +41,13 @@ function signatureOf(scope: Scope, heading: Definition, keywords: Keywords): Sig
   return {
     parameters: heading.members.map((member) => parameterOf(scope, member)),
     returns: type && shaped(scope, type, keywords),
+    countsResult: keywords.has('RTNPARM'),
   };
 }
 
 /** A scalar passed by value travels as a value; anything else, as a pointer to its bytes. */
 export function travelsAsValue({ mode, type, dimension }: Parameter): boolean {
   return mode === 'value' && !dimension && type.kind !== 'structure';
-}
-
-function externalName(scope: Scope, name: string, keywords: Keywords): string {
-  const operand = keywords.operands('EXTPROC').at(-1);
-  if (!operand || wordOf(operand) === '*DCLCASE') return name;
-  const isPointer = operand.kind === 'name' && !scope.isConstant(operand.name);
-  return isPointer ? notImplemented('A call through a procedure pointer') : constantText(scope, operand).toUpperCase();
 }
 
 export interface LocalProcedure {
@@ -75,27 +69,55 @@ function sameSignature(first: Signature, second: Signature): boolean {
   return describe(first) === describe(second);
 }
 
-/** The procedure of this module that a prototype names, under its own name or its external one. */
-function boundProcedure(scope: Scope, prototype: CallableSymbol, keywords: Keywords): LocalProcedure {
-  const { procedures } = scope.unit;
-  const found = procedures.get(prototype.name) ?? procedures.get(externalName(scope, prototype.name, keywords));
-  if (!found)
-    notImplemented(`Binding to ${externalName(scope, prototype.name, keywords)}, a procedure outside this module,`);
-  if (!sameSignature(prototype, procedureSignature(found)))
-    reject('badDefinition', prototype.name, 'its prototype and its interface differ');
-  return found;
+function localTarget(local: LocalProcedure): CallTarget {
+  return { routine: local.routine, pointer: () => pointerToLocal(local, procedureSignature(local)) };
+}
+
+function prototypeTarget(scope: Scope, symbol: CallableSymbol, definition: Definition, keywords: Keywords): CallTarget {
+  const { name } = definition;
+  if (keywords.has('EXTPGM')) {
+    const [program] = keywords.operands('EXTPGM');
+    return { program: program ? lowerValue(scope, program) : textValue(name) };
+  }
+  const operand = keywords.operands('EXTPROC').at(-1);
+  if (operand && operand.kind !== 'special' && operand.kind !== 'literal' && !scope.isConstant(wordOf(operand)))
+    return { pointer: () => asPointer(lowerValue(scope, operand)) };
+  const own = scope.parent ? undefined : scope.unit.procedures.get(name);
+  if (own && !sameSignature(symbol, procedureSignature(own)))
+    reject('badDefinition', name, 'its prototype and its interface differ');
+  return own ? localTarget(own) : { pointer: () => procedureNamed(scope, externalName(scope, definition, operand)) };
+}
+
+/** A procedure of this module comes before any other, even if it is not exported. */
+export function procedureNamed(scope: Scope, name: string): Expression {
+  const local = [...scope.unit.procedures.values()].find((each) => each.scope.externalName === name);
+  return local ? pointerToLocal(local, procedureSignature(local)) : importNamed(scope, name, scope.at);
+}
+
+/** The name comes from the EXTPROC of the prototype, or of the interface if there is no prototype. */
+export function nameProcedure(scope: Scope, section: Pick<Procedure, 'name' | 'spelling' | 'definitions'>): void {
+  const { program } = scope.unit;
+  const heading = interfaceOf(section);
+  const name = scope.parent ? section.name : heading.name;
+  const prototype = program.definitions.find((each) => each.kind === 'prototype' && each.name === name);
+  const operand = (prototype ?? heading).keywords.find((keyword) => keyword.name === 'EXTPROC')?.operands.at(-1);
+  scope.externalName = scope.parent || operand ? externalName(scope, prototype ?? section, operand) : section.name;
+  if (scope.parent) scope.routine.name = scope.externalName;
 }
 
 export function declarePrototype(scope: Scope, definition: Definition): void {
   const { name, at } = definition;
   const resolve = (): CallableSymbol => {
     const keywords = new Keywords(definition.keywords, HEADING_RULES);
-    const target = (): ReturnType<CallableSymbol['target']> => {
-      if (!keywords.has('EXTPGM')) return { routine: boundProcedure(scope, symbol, keywords).routine };
-      const [program] = keywords.operands('EXTPGM');
-      return { program: program ? lowerValue(scope, program) : textValue(name) };
+    const target = (): CallTarget => prototypeTarget(scope, symbol, definition, keywords);
+    const overloads = keywords.has('OVERLOAD') ? keywords.words('OVERLOAD') : undefined;
+    const symbol: CallableSymbol = {
+      kind: 'callable',
+      name,
+      target,
+      overloads,
+      ...signatureOf(scope, definition, keywords),
     };
-    const symbol: CallableSymbol = { kind: 'callable', name, target, ...signatureOf(scope, definition, keywords) };
     if (keywords.has('EXTPGM') && (symbol.returns || symbol.parameters.some(({ mode }) => mode === 'value'))) {
       reject('badDefinition', name, 'a program takes no VALUE parameter and returns no value');
     }
@@ -136,7 +158,7 @@ export function declareProcedure(global: Scope, local: LocalProcedure): void {
   global.declare(name, at, () => ({
     kind: 'callable',
     name,
-    target: () => ({ routine: local.routine }),
+    target: () => localTarget(local),
     ...procedureSignature(local),
   }));
 }

@@ -135,7 +135,7 @@ function keywordType(scope: Scope, keyword: keyof typeof KEYWORD_LETTERS, [first
   const letter = KEYWORD_LETTERS[keyword];
   if (first && letter === 'D') return parseDateFormat(wordOf(first));
   if (first && letter === 'T') return parseTimeFormat(wordOf(first));
-  if (first && letter === '*') notImplemented('The procedure pointer data type');
+  if (letter === '*') return letterType(scope, letter, undefined);
   const length = first && constantInteger(scope, first);
   if (letter === 'Z') return checkedType({ kind: 'timestamp', fraction: length ?? 6 });
   if (keyword.startsWith('VAR')) return madeVarying(scope, letterType(scope, letter, length), second);

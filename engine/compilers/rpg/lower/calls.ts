@@ -4,6 +4,7 @@ import { qualifiedName } from '../../../runtime/rpg/program.ts';
 import { byteLength, charType, isString } from '../../../values/data-type.ts';
 import * as ir from '../../backend/build.ts';
 import type { Expression, Statement, StoredType } from '../../backend/ir.ts';
+import { Diagnostics } from '../../diagnostics.ts';
 import type { Expr } from '../ast.ts';
 import { isSpecial, wordOf } from '../check/keywords.ts';
 import type { CallableSymbol, Operand, Parameter, Reference, RpgType, Shape, Value } from '../check/model.ts';
@@ -11,12 +12,13 @@ import type { Scope } from '../check/scope.ts';
 import { travelsAsValue } from '../check/signatures.ts';
 import { workField } from '../check/storage.ts';
 import { sameType, sizeOf, storedType, totalSize } from '../check/types.ts';
-import { reject } from '../problems.ts';
+import { attempt, reject } from '../problems.ts';
 import { elementOf, forEachElement, joinElements, withoutElements } from './arrays.ts';
 import { assign, lowerFor, toStored } from './assignment.ts';
 import { trimmed } from './builtins/strings.ts';
 import { lowerOperand } from './expressions.ts';
 import { initialize } from './initialization.ts';
+import { callShape, passedAs } from './linkage.ts';
 import { addressOf, findReference, usable, wholeBytes } from './references.ts';
 import { asText, fromStored, isFigurative, isText, loadValue, scalarOf } from './values.ts';
 
@@ -59,15 +61,29 @@ function passCopy(scope: Scope, parameter: Parameter, expr: Expr, extenders: str
   return copy;
 }
 
-function lowerArgument(scope: Scope, callee: CallableSymbol, index: number, expr: Expr, extenders: string): Expression {
+/** An operational descriptor gives the length of the characters that were passed, not that of their copy. */
+function literalShape(scope: Scope, { type, options }: Parameter, expr: Expr): Shape | undefined {
+  if (type.kind !== 'char' || type.prefix || !options.includes('*VARSIZE')) return undefined;
+  const given = expr.kind === 'literal' || scope.isConstant(wordOf(expr)) ? lowerOperand(scope, expr) : undefined;
+  const own = given && !isFigurative(given) ? given.type : findReference(scope, expr, false)?.type;
+  return own?.kind === 'char' && !own.prefix && own.length < type.length ? { type: own } : undefined;
+}
+
+interface Argument {
+  code: Expression;
+  /** Absent if it is that of the parameter. */
+  shape?: Shape;
+}
+
+function lowerArgument(scope: Scope, callee: CallableSymbol, index: number, expr: Expr, extenders: string): Argument {
   const parameter = callee.parameters[index];
   const { mode, options, type } = parameter;
   if (isSpecial(expr, '*OMIT'))
-    return options.includes('*OMIT') ? ir.NULL : reject('badParameter', index + 1, callee.name);
+    return options.includes('*OMIT') ? { code: ir.NULL } : reject('badParameter', index + 1, callee.name);
   const effects: Statement[] = [];
   if (travelsAsValue(parameter)) {
     const operand = adjusted(scope, parameter, expr, extenders, effects);
-    return ir.sequence(effects, toStored(operand, type, { rightAdjust: options.includes('*RIGHTADJ') }));
+    return { code: ir.sequence(effects, toStored(operand, type, { rightAdjust: options.includes('*RIGHTADJ') })) };
   }
   const reference = findReference(scope, expr, mode === 'reference');
   const isReworked = mode === 'value' || options.includes('*TRIM') || options.includes('*RIGHTADJ');
@@ -86,9 +102,9 @@ function lowerArgument(scope: Scope, callee: CallableSymbol, index: number, expr
     !matches(reference, parameter)
   ) {
     const copy = passCopy(scope, parameter, expr, extenders, effects);
-    return ir.sequence(effects, addressOf(copy));
+    return { code: ir.sequence(effects, addressOf(copy)), shape: literalShape(scope, parameter, expr) };
   }
-  return addressOf(usable(reference));
+  return { code: addressOf(usable(reference)), shape: reference };
 }
 
 /** `name` is characters: the program's name, after its library and a slash if it has one. */
@@ -99,24 +115,50 @@ export function callProgramNamed(scope: Scope, name: Value, parameters: Expressi
   return ir.intrinsic('callNamed', ir.OPAQUE, scope.unit.state, code, ir.list(parameters));
 }
 
-export function callableNamed(scope: Scope, target: Expr): CallableSymbol {
-  const symbol = target.kind === 'name' ? scope.lookup(target.name) : undefined;
-  if (target.kind === 'member') lowerOperand(scope, target);
-  return symbol?.kind === 'callable'
-    ? symbol
-    : reject('badOperand', 'a prototype or an array', wordOf(target) || 'that expression');
-}
-
-export function lowerCall(scope: Scope, callee: CallableSymbol, operands: Expr[], extenders = ''): Expression {
-  const { name, parameters, returns } = callee;
+function lowerArguments(scope: Scope, callee: CallableSymbol, operands: Expr[], extenders: string): Argument[] {
+  const { name, parameters } = callee;
   if (operands.length > parameters.length) reject('tooManyParameters', name);
   if (operands.length < parameters.length && !parameters[operands.length].options.includes('*NOPASS'))
     reject('tooFewParameters', name);
-  const passed = operands.map((operand, index) => lowerArgument(scope, callee, index, operand, extenders));
+  return operands.map((operand, index) => lowerArgument(scope, callee, index, operand, extenders));
+}
+
+/** Remembered, so that nested overloaded calls are not tried an exponential number of times. */
+const chosenOverloads = new WeakMap<Expr[], CallableSymbol[]>();
+
+function chooseOverload(scope: Scope, name: string, candidates: string[], operands: Expr[]): CallableSymbol {
+  const accepts = (candidate: CallableSymbol): boolean =>
+    attempt(new Diagnostics(), scope.at, () =>
+      withoutElements(scope, () => lowerArguments(scope, candidate, operands, '')),
+    ) !== undefined;
+  const suitable =
+    chosenOverloads.get(operands) ??
+    candidates.map((each) => callableNamed(scope, { kind: 'name', name: each })).filter(accepts);
+  chosenOverloads.set(operands, suitable);
+  return suitable.length === 1
+    ? suitable[0]
+    : reject('badOperation', `The call to ${name}`, `${suitable.length} of its candidates match`);
+}
+
+/** The `operands` choose among the candidates of an overloaded prototype. */
+export function callableNamed(scope: Scope, target: Expr, operands?: Expr[]): CallableSymbol {
+  const symbol = target.kind === 'name' ? scope.lookup(target.name) : undefined;
+  if (target.kind === 'member') lowerOperand(scope, target);
+  if (symbol?.kind !== 'callable') reject('badOperand', 'a prototype or an array', wordOf(target) || 'that expression');
+  if (!symbol.overloads) return symbol;
+  return operands ? chooseOverload(scope, symbol.name, symbol.overloads, operands) : reject('badKeyword', 'OVERLOAD');
+}
+
+export function lowerCall(scope: Scope, callee: CallableSymbol, operands: Expr[], extenders = ''): Expression {
+  const { parameters, returns } = callee;
+  const passed = lowerArguments(scope, callee, operands, extenders);
+  const codes = passed.map(({ code }) => code);
   const target = callee.target();
-  if ('program' in target) return callProgramNamed(scope, target.program, passed);
+  if ('program' in target) return callProgramNamed(scope, target.program, codes);
   const type = returns ? ir.valueTypeOf(returnedType(returns)) : ir.OPAQUE;
-  return ir.call(target.routine, type, ir.list(passed));
+  if (target.routine) return ir.call(target.routine, type, ir.list(codes));
+  const shapes = passed.map(({ shape }, index) => passedAs(shape ?? parameters[index], parameters[index]));
+  return ir.intrinsic('callProcedure', type, ir.JOB, target.pointer(), ir.list(codes), callShape(shapes, returns));
 }
 
 /** An array is returned as its bytes. */
@@ -125,7 +167,7 @@ export function returnedType(returns: Shape): StoredType {
 }
 
 export function lowerCallValue(scope: Scope, target: Expr, operands: Expr[]): Value {
-  const callee = callableNamed(scope, target);
+  const callee = callableNamed(scope, target, operands);
   const { returns } = callee;
   if (!returns) reject('badOperand', 'a value', `${callee.name}, which returns none`);
   if (!returns.dimension) return fromStored(returns.type, lowerCall(scope, callee, operands));

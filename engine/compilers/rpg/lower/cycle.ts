@@ -41,7 +41,7 @@ export function returnFromMain({ unit }: Scope): Statement[] {
 }
 
 export function lowerEnding(scope: Scope, entryList: Operation[]): void {
-  const { unit, control } = scope;
+  const { unit } = scope;
   const automatic = unit.dataAreas.filter(({ dataArea }) => dataArea.automatic);
   const switches = named(scope, SWITCHES).map((name) =>
     ir.run('setSwitch', ir.JOB, ir.integer(SWITCHES.indexOf(name)), isOn(scope, name)),
@@ -52,7 +52,7 @@ export function lowerEnding(scope: Scope, entryList: Operation[]): void {
     ...checkHalts(scope, 233),
     ...parameterMoves(scope, entryList, 'out'),
     ir.when(last, finish),
-    ir.run('leaveProgram', unit.state, control.newActivationGroup ? ir.TRUE : last),
+    ir.run('leaveProgram', unit.state, last),
   ];
   scope.routine.subroutines.push(unit.ending);
 }

@@ -1,5 +1,6 @@
 // The program's entry: activation, initialisation, the main procedure, and what happens to an unhandled error.
 
+import type { ProgramKind } from '../../../runtime/rpg/program.ts';
 import * as ir from '../../backend/build.ts';
 import type { Expression, Statement, Target } from '../../backend/ir.ts';
 import type { Operation } from '../ast.ts';
@@ -84,7 +85,7 @@ function freshStart(scope: Scope): Statement[] {
 function linearMain(scope: Scope, name: string): Statement[] {
   const main = scope.unit.procedures.get(name) ?? reject('undefinedName', name);
   scope.signature = main.scope.signature;
-  const leave = ir.run('leaveProgram', scope.unit.state, ir.boolean(scope.control.newActivationGroup));
+  const leave = ir.run('leaveProgram', scope.unit.state, ir.FALSE);
   return [ir.evaluate(ir.call(main.routine, ir.OPAQUE, ir.ARGUMENTS)), leave];
 }
 
@@ -116,6 +117,7 @@ function cycleMain(scope: Scope, operations: Operation[], isFresh: Expression): 
     scope,
     [ir.when(ir.temporary(failure), handling), ...body],
     (_status, _passOn, caught) => [ir.assign(failure, caught)],
+    scope.jumps.subroutines.has('*PSSR'),
   );
   return [
     { kind: 'loop', target: retry, body: [attemptOnce] },
@@ -123,31 +125,36 @@ function cycleMain(scope: Scope, operations: Operation[], isFresh: Expression): 
   ];
 }
 
+function mainProcedure(scope: Scope, operations: Operation[], isFresh: Expression): Statement[] {
+  const { main, noMain } = scope.control;
+  if (noMain) return [];
+  return main
+    ? [ir.when(isFresh, scope.resetSaves), ...linearMain(scope, main)]
+    : cycleMain(scope, operations, isFresh);
+}
+
 /** Comes after the subprocedures, which may use indicators and RESET global fields. */
 export function lowerEntry(scope: Scope, operations: Operation[]): void {
   const { unit, control } = scope;
   const { state, diagnostics } = unit;
   const isFresh = scope.temporary(ir.BOOLEAN);
-  const main = control.main
-    ? [ir.when(ir.temporary(isFresh), scope.resetSaves), ...linearMain(scope, control.main)]
-    : cycleMain(scope, operations, ir.temporary(isFresh));
+  const main = mainProcedure(scope, operations, ir.temporary(isFresh));
   const files = scope.files.flatMap((file) => attempt(diagnostics, file.at, () => createFile(scope, file)) ?? []);
-  const start = freshStart(scope);
+  const start = scope.shared(freshStart, () => freshStart(scope));
   const statics = lowerInitializers(scope, unit.staticInitializers);
-  const created = ir.assign(
-    state.temporary,
-    ir.intrinsic(
-      'newProgram',
-      ir.OPAQUE,
-      ir.JOB,
-      ir.constant(control.original ? 'original' : control.main ? 'linear' : 'cycle'),
-    ),
-  );
+  const kind: ProgramKind = control.original ? 'original' : control.main || control.noMain ? 'linear' : 'cycle';
+  const created = ir.assign(state.temporary, ir.intrinsic('newProgram', ir.OPAQUE, ir.JOB, ir.constant(kind)));
+  const moduleStart = ir.when(ir.intrinsic('needsModuleStart', ir.BOOLEAN, state), [
+    start,
+    ...scope.resetSaves,
+    ir.run('endModuleStart', state),
+  ]);
   scope.routine.body = [
-    ...scope.prologue,
     ir.when(ir.not(state), [created, ...unit.activation, ...files, ...statics]),
+    ir.when(ir.intrinsic('isModuleStart', ir.BOOLEAN, ir.ARGUMENTS), [moduleStart, { kind: 'return' }]),
+    ...scope.prologue,
     ir.assign(isFresh, ir.intrinsic('enterProgram', ir.BOOLEAN, state, ir.ARGUMENTS)),
-    guarded(scope, [ir.when(ir.temporary(isFresh), start), ...main], (_status, _passOn, caught) => [
+    guarded(scope, [ir.when(ir.temporary(isFresh), [start]), ...main], (_status, _passOn, caught) => [
       ir.run('handleByDefault', state, caught),
     ]),
   ];

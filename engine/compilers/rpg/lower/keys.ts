@@ -19,11 +19,11 @@ function keyParts(scope: Scope, file: FileSymbol, argument: Expr): { parts: Oper
     const structure = referenceTo(scope, name);
     if (structure.type.kind !== 'structure') reject('badOperand', 'a data structure for %KDS', structure.root.name);
     const all = [...structure.type.subfields.values()].map((subfield) => loadValue(subfieldOf(structure, subfield)));
-    const wanted = count && asCount(lowerValue(scope, count), 'RNX0126');
+    const wanted = count && asCount(lowerValue(scope, count), 'RNX0125');
     const known = wanted && ir.literalValue(wanted);
     if (!wanted || known !== undefined) return { parts: all.slice(0, Number(known ?? all.length)) };
     const parts = all.slice(0, file.keys.length);
-    return { parts, count: ir.check(wanted, 1, parts.length, 'RNX0126') };
+    return { parts, count: ir.check(wanted, 1, parts.length, 'RNX0125') };
   }
   const list = argument.kind === 'name' ? scope.find(argument.name) : undefined;
   if (list?.kind === 'keyList') {

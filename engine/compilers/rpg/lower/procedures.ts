@@ -1,15 +1,19 @@
 // Subroutines and subprocedures.
 
 import * as ir from '../../backend/build.ts';
-import type { Statement, Subroutine, Target } from '../../backend/ir.ts';
+import type { Statement, Subroutine, Target, Temporary } from '../../backend/ir.ts';
 import type { Operation } from '../ast.ts';
 import { wordOf } from '../check/keywords.ts';
 import type { Initializer, Scope } from '../check/scope.ts';
 import type { LocalProcedure } from '../check/signatures.ts';
 import { attempt, PROBLEMS, reject } from '../problems.ts';
 import { assign } from './assignment.ts';
+import { returnedType } from './calls.ts';
 import { lowerOperand } from './expressions.ts';
+import { Jumps } from './jumps.ts';
+import { targetOf } from './references.ts';
 import { checked, guarded, lowerStatements, mark } from './statements.ts';
+import { conditionValue } from './values.ts';
 
 export function isSubroutine({ opcode }: Operation): boolean {
   return opcode === 'BEGSR';
@@ -71,7 +75,7 @@ function withErrorSubroutine(scope: Scope, body: Statement[]): Statement[] {
   const loop: Statement = {
     kind: 'loop',
     target: retry,
-    body: [guarded(scope, attemptOnce, () => [ir.assign(failed, ir.TRUE)])],
+    body: [guarded(scope, attemptOnce, () => [ir.assign(failed, ir.TRUE)], true)],
   };
   return [
     ir.assign(failed, ir.FALSE),
@@ -79,17 +83,53 @@ function withErrorSubroutine(scope: Scope, body: Statement[]): Statement[] {
   ];
 }
 
+/** The ON-EXIT section runs once however the procedure ends. An error of its own does not replace an earlier one. */
+function withExitSection(scope: Scope, body: () => Statement[], [heading, ...section]: Operation[]): Statement[] {
+  const { returns } = scope.signature;
+  const result = scope.temporary(returns ? ir.valueTypeOf(returnedType(returns)) : ir.OPAQUE);
+  const [failure, later] = [scope.temporary(ir.OPAQUE), scope.temporary(ir.OPAQUE)];
+  const isSound = ir.not(ir.temporary(failure));
+  const part = (statements: () => Statement[], caught: Temporary, handler: Statement[]): Statement[] => {
+    const target: Target = {};
+    scope.leaving = { target, result };
+    return [
+      { kind: 'try', reach: 'all', body: statements(), caught, handler },
+      { kind: 'label', target },
+    ];
+  };
+  const [status] = heading.factor2;
+  const report = (): Statement[] => [
+    assign(targetOf(scope, status), conditionValue(ir.choose(isSound, ir.FALSE, ir.TRUE))),
+  ];
+  const exit = (): Statement[] => {
+    scope.jumps = new Jumps();
+    scope.jumps.collect(section);
+    return [...((status && checked(scope, heading, report)) ?? []), ...lowerStatements(scope, section)];
+  };
+  return [
+    ...part(body, failure, []),
+    ...part(exit, later, [ir.when(isSound, [ir.assign(failure, ir.temporary(later))])]),
+    ir.when(isSound, [{ kind: 'return', value: ir.temporary(result) }]),
+    { kind: 'throw', value: ir.temporary(failure) },
+  ];
+}
+
 export function lowerProcedure({ procedure, scope, routine }: LocalProcedure): void {
   const { operations } = procedure;
-  lowerSubroutines(scope, operations);
-  const body = withErrorSubroutine(
-    scope,
-    lowerStatements(
+  const exitAt = operations.findIndex(({ opcode }) => opcode === 'ON-EXIT');
+  const main = exitAt < 0 ? operations : operations.slice(0, exitAt);
+  const lowerMain = (): Statement[] => {
+    lowerSubroutines(scope, main);
+    const statements = lowerStatements(
       scope,
-      operations.filter((operation) => !isSubroutine(operation)),
-    ),
-  );
+      main.filter((operation) => !isSubroutine(operation)),
+    );
+    return [
+      ...withErrorSubroutine(scope, statements),
+      ...(scope.signature.returns ? [ir.run('missingReturn', ir.JOB)] : []),
+    ];
+  };
+  const body = exitAt < 0 ? lowerMain() : withExitSection(scope, lowerMain, operations.slice(exitAt));
   const initializers = lowerInitializers(scope, scope.initializers);
-  const fellOff = scope.signature.returns ? [ir.run('missingReturn', ir.JOB)] : [];
-  routine.body = [mark(procedure), ...scope.prologue, ...initializers, ...scope.resetSaves, ...body, ...fellOff];
+  routine.body = [mark(procedure), ...scope.prologue, ...initializers, ...scope.resetSaves, ...body];
 }

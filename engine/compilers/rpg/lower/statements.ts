@@ -7,7 +7,7 @@ import type { Scope } from '../check/scope.ts';
 import { attempt, notImplemented, reject } from '../problems.ts';
 import { lowerCondition } from './expressions.ts';
 import { setIndicator } from './indicators.ts';
-import type { Handler } from './operations/handler.ts';
+import { type Handler, STATUS_RANGES } from './operations/handler.ts';
 import { handlers } from './operations/table.ts';
 
 export function mark({ at }: Pick<Operation, 'at'>): Statement {
@@ -19,11 +19,12 @@ export function guarded(
   scope: Scope,
   body: Statement[],
   handle: (status: Expression, passOn: Statement, caught: Expression) => Statement[],
+  takesCallErrors = false,
 ): Statement {
   const [caught, status] = [scope.temporary(ir.OPAQUE), scope.temporary(ir.COUNT)];
   const note = ir.assign(status, ir.intrinsic('noteError', ir.COUNT, scope.unit.state, ir.temporary(caught)));
   const handler = handle(ir.temporary(status), { kind: 'throw', value: ir.temporary(caught) }, ir.temporary(caught));
-  return { kind: 'try', body, caught, handler: [note, ...handler] };
+  return { kind: 'try', body, caught, handler: [note, ...handler], reach: takesCallErrors ? 'callees' : undefined };
 }
 
 export function statusBetween(status: Expression, [lowest, highest]: readonly [number, number]): Expression {
@@ -37,9 +38,12 @@ function withErrorHandling(scope: Scope, operation: Operation, { errors }: Handl
   if (!errors || (!usesExtender && !indicator)) return body;
   const set = (failed: Expression): Statement[] =>
     usesExtender ? [ir.assign(scope.flag('error'), failed)] : setIndicator(scope, indicator, failed);
-  const handled = guarded(scope, body, (status, passOn) => [
-    ir.when(statusBetween(status, errors), set(ir.TRUE), [passOn]),
-  ]);
+  const handled = guarded(
+    scope,
+    body,
+    (status, passOn) => [ir.when(statusBetween(status, errors), set(ir.TRUE), [passOn])],
+    errors === STATUS_RANGES.call,
+  );
   return [...set(ir.FALSE), ir.run('clearStatus', scope.unit.state), handled];
 }
 

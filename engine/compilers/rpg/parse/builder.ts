@@ -31,7 +31,7 @@ export class ProgramBuilder {
     return this.section;
   }
 
-  beginProcedure(heading: Pick<Procedure, 'name' | 'at' | 'keywords'>): void {
+  beginProcedure(heading: Pick<Procedure, 'name' | 'spelling' | 'at' | 'keywords'>): void {
     this.finish();
     this.procedure = { ...heading, files: [], definitions: [], operations: [] };
     this.program.procedures.push(this.procedure);

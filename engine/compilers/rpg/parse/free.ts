@@ -37,8 +37,8 @@ function optionalName(tokens: Tokens): string {
 }
 
 function startDefinition(kind: Definition['kind'], tokens: Tokens): Definition {
-  const { at } = tokens.peek();
-  return { kind, at, name: optionalName(tokens), keywords: [], members: [] };
+  const { at, spelling } = tokens.peek();
+  return { kind, at, spelling, name: optionalName(tokens), keywords: [], members: [] };
 }
 
 function parseStatement(tokens: Tokens, builder: ProgramBuilder): void {
@@ -65,7 +65,12 @@ function parseStatement(tokens: Tokens, builder: ProgramBuilder): void {
     else if (word === 'DCL-F')
       builder.section.files.push({ at, name: tokens.expectName(), keywords: parseKeywords(tokens) });
     else if (word === 'DCL-PROC')
-      builder.beginProcedure({ at, name: tokens.expectName(), keywords: parseKeywords(tokens) });
+      builder.beginProcedure({
+        at,
+        spelling: tokens.peek().spelling,
+        name: tokens.expectName(),
+        keywords: parseKeywords(tokens),
+      });
     else if (word === 'END-PROC') builder.endProcedure(tokens.done ? '' : tokens.expectName());
     else if (word === 'DCL-S' || word === 'DCL-C') {
       const definition = startDefinition(noun === 'S' ? 'standalone' : 'constant', tokens);

@@ -48,6 +48,15 @@ function parseFor(tokens: Tokens, operation: Operation): void {
   }
 }
 
+function parseMessage(tokens: Tokens, operation: Operation): void {
+  if (tokens.sees('*') && /^(INFO|DIAG|COMP|ESCAPE|NOTIFY|STATUS)$/.test(tokens.peek(1).text)) {
+    tokens.next();
+    operation.factor1 = [{ kind: 'name', name: tokens.next().text }];
+  }
+  operation.factor2 = [parseExpression(tokens)];
+  if (!tokens.done) operation.result = [parseExpression(tokens)];
+}
+
 function parseFields(tokens: Tokens, operation: Operation, fields: Field[], optionalFirst?: boolean): void {
   const operands: Expr[] = [];
   while (!tokens.done && operands.length < fields.length) {
@@ -61,6 +70,7 @@ function parseFields(tokens: Tokens, operation: Operation, fields: Field[], opti
 export function parseOperands(tokens: Tokens, operation: Operation, { free, optionalFirst }: OpcodeSyntax): void {
   if (free === 'assignment') parseAssignment(tokens, operation, parsePostfix(tokens));
   else if (free === 'for') parseFor(tokens, operation);
+  else if (free === 'message') parseMessage(tokens, operation);
   else if (free === 'expression') operation.factor2 = tokens.done ? [] : [parseExpression(tokens)];
   else if (free === 'list') operation.factor2 = tokens.done ? [] : parseList(tokens);
   else parseFields(tokens, operation, free ?? [], optionalFirst);

@@ -67,7 +67,7 @@ export class SourceReader {
     /** The last column of a fixed-form line that is not a comment. */
     private readonly lastColumn: number,
   ) {
-    this.defined = new Set(['*ILERPG', '*CRTBNDRPG', ...RELEASES.map((release) => `*${release}`), ...defined]);
+    this.defined = new Set(['*ILERPG', ...RELEASES.map((release) => `*${release}`), ...defined]);
   }
 
   read(member: SourceMember, depth = 0): void {

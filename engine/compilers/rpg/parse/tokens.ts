@@ -14,6 +14,8 @@ export interface Token {
   kind: 'name' | 'builtin' | 'number' | 'symbol' | 'unclosed' | 'end' | LiteralKind;
   /** Upper case but for literals. */
   text: string;
+  /** A name as it is written. */
+  spelling?: string;
   at: Location;
   /** Whether it follows the previous token with no blank between. */
   tight: boolean;
@@ -99,8 +101,8 @@ export function tokenize(segments: readonly Segment[]): Token[] {
         tight,
       });
     } else if (name !== undefined) {
-      const whole = (ellipsis ? continuedName(name) : name).toUpperCase();
-      tokens.push({ kind: name[0] === '%' ? 'builtin' : 'name', text: whole, at, tight });
+      const spelling = ellipsis ? continuedName(name) : name;
+      tokens.push({ kind: name[0] === '%' ? 'builtin' : 'name', text: spelling.toUpperCase(), spelling, at, tight });
     } else tokens.push({ kind: number ? 'number' : 'symbol', text: number ?? symbol, at, tight });
   }
   return tokens;

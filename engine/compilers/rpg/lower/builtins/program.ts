@@ -4,15 +4,29 @@ import { zonedType } from '../../../../values/data-type.ts';
 import * as ir from '../../../backend/build.ts';
 import type { Expression } from '../../../backend/ir.ts';
 import type { Expr } from '../../ast.ts';
-import { wordOf } from '../../check/keywords.ts';
+import { isSpecial, wordOf } from '../../check/keywords.ts';
 import type { Scope } from '../../check/scope.ts';
+import { procedureNamed } from '../../check/signatures.ts';
 import { reject } from '../../problems.ts';
+import { callableNamed } from '../calls.ts';
+import { constantText } from '../constants.ts';
 import { fileOf, fileOrFormat } from '../references.ts';
 import { conditionValue, countValue, integerLiteral, textValue } from '../values.ts';
 import { type Builtin, type Builtins, builtin } from './builtin.ts';
 
 function passedCount(): Expression {
   return ir.intrinsic('argumentCount', ir.COUNT, ir.ARGUMENTS);
+}
+
+function hiddenCount({ signature }: Scope): number {
+  return signature.countsResult ? 1 : 0;
+}
+
+function procedureAddress(scope: Scope, procedure: Expr): Expression {
+  if (procedure.kind !== 'name' || scope.isConstant(procedure.name))
+    return procedureNamed(scope, constantText(scope, procedure).trimEnd());
+  const target = callableNamed(scope, procedure).target();
+  return 'pointer' in target ? target.pointer() : reject('badOperand', 'a procedure', `the program ${procedure.name}`);
 }
 
 function handleOf(scope: Scope, file: Expr): Expression {
@@ -57,11 +71,17 @@ export function programBuiltins(): Builtins {
       type: zonedType(5, 0),
       code: ir.intrinsic('statusOf', ir.decimalType(5, 0), file ? handleOf(scope, file) : scope.unit.state),
     })),
-    '%PARMS': builtin(0, 0, () => countValue(passedCount())),
-    '%PARMNUM': builtin(1, 1, (scope, [name]) => integerLiteral(parameterIndex(scope, name) + 1)),
+    '%PARMS': builtin(0, 0, (scope) => countValue(ir.add(passedCount(), ir.integer(hiddenCount(scope))))),
+    '%PARMNUM': builtin(1, 1, (scope, [name]) => integerLiteral(parameterIndex(scope, name) + 1 + hiddenCount(scope))),
     '%PASSED': passing(false),
     '%OMITTED': passing(true),
-    '%PROC': builtin(0, 0, (scope) => textValue(scope.routine.name || scope.unit.name)),
+    '%PROC': builtin(0, 1, ({ externalName }, [which]) =>
+      textValue(isSpecial(which, '*ONEXIT') ? `_QRNI_ON_EXIT_${externalName}` : externalName),
+    ),
+    '%PADDR': builtin(1, 1, (scope, [procedure]) => ({
+      type: { kind: 'pointer' },
+      code: procedureAddress(scope, procedure),
+    })),
     // Jobs here end at once or not at all, so none is ever asked to shut down.
     '%SHTDN': builtin(0, 0, () => conditionValue(ir.FALSE)),
   };

@@ -71,6 +71,13 @@ const STATUS_GROUPS: Record<string, readonly [number, number] | undefined> = {
   '*ALL': STATUS_RANGES.all,
 };
 
+function takesCallErrors(scope: Scope, { opcode, extenders, factor2: codes }: Operation): boolean {
+  if (opcode === 'ON-EXCP') return !extenders.includes('C');
+  const isCallError = (code: Expr): boolean =>
+    code.kind === 'special' ? code.name !== '*FILE' : constantInteger(scope, code) === STATUS_RANGES.call[0];
+  return codes.length === 0 || codes.some(isCallError);
+}
+
 function lowerMonitor(scope: Scope, { clauses: [first, ...clauses] }: Operation): Statement[] {
   if (clauses.length === 0) reject('badOperation', 'MONITOR', 'it has no ON-ERROR');
   const lower = ({ head, body }: Clause): Statement[] => scope.jumps.within(head, () => lowerStatements(scope, body));
@@ -92,7 +99,14 @@ function lowerMonitor(scope: Scope, { clauses: [first, ...clauses] }: Operation)
     };
     return firstOf(scope, clauses, test, lower, [passOn]);
   };
-  return [guarded(scope, lower(first), handle)];
+  return [
+    guarded(
+      scope,
+      lower(first),
+      handle,
+      clauses.some(({ head }) => takesCallErrors(scope, head)),
+    ),
+  ];
 }
 
 export function groupHandlers(): Handlers {

@@ -21,6 +21,7 @@ export const STATUS_RANGES = {
   date: [112, 114],
   occurrence: [122, 122],
   reset: [123, 123],
+  message: [126, 126],
   call: [202, 233],
   display: [333, 333],
   dataArea: [401, 432],

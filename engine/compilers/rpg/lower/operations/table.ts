@@ -14,6 +14,7 @@ import { fileHandlers } from './files.ts';
 import { groupHandlers } from './groups.ts';
 import type { Handlers } from './handler.ts';
 import { loopHandlers } from './loops.ts';
+import { messageHandlers } from './messages.ts';
 import { moveHandlers } from './moves.ts';
 import { stringHandlers } from './strings.ts';
 
@@ -35,6 +36,7 @@ export function handlers(): Handlers {
     ...fileHandlers(),
     ...groupHandlers(),
     ...loopHandlers(),
+    ...messageHandlers(),
     ...moveHandlers(),
     ...stringHandlers(),
   };

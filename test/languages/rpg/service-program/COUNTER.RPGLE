@@ -1,0 +1,20 @@
+**free
+ctl-opt nomain;
+dcl-s total int(10) inz(10);
+dcl-s limit packed(5) inz(42) export;
+dcl-proc next export;
+  dcl-pi *n int(10) extproc('Counter_next'); step int(10) value; end-pi;
+  total = %min(total + step : limit);
+  return total;
+end-proc;
+dcl-proc Greeting export;
+  dcl-pi *n varchar(20) extproc(*dclcase); name char(5) const; end-pi;
+  return %proc() + ' ' + %trim(name);
+end-proc;
+dcl-proc counted export;
+  dcl-pi *n int(10) rtnparm; a int(10) const; end-pi;
+  return %parms;
+end-proc;
+dcl-proc failing export;
+  total = total / (total - total);
+end-proc;
