@@ -42,6 +42,7 @@ export const RECORDS_PER_STEP = 1000;
 export class RecordCatalog {
   private readonly opened = new Map<number, RecordSet>();
   private readonly unsaved = new Set<RecordSet>();
+  private readonly watchers = new Set<(records: RecordSet) => void>();
   private readonly saveCounts: Statement;
   private readonly savePath: Statement;
 
@@ -84,7 +85,15 @@ export class RecordCatalog {
       attached.followsArrival = path.follows_arrival === 1;
     }
     this.opened.set(id, records);
+    for (const watcher of this.watchers) watcher(records);
     return records;
+  }
+
+  /** Shows `watcher` every set before its next change, until the function that this returns is called. */
+  watch(watcher: (records: RecordSet) => void): () => void {
+    for (const records of this.opened.values()) watcher(records);
+    this.watchers.add(watcher);
+    return () => this.watchers.delete(watcher);
   }
 
   drop(records: RecordSet): void {

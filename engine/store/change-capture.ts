@@ -40,6 +40,11 @@ export class ChangeCapture implements RecordObserver {
     return Uint32Array.from(this.originals.keys()).sort();
   }
 
+  /** Any record as it was, good until the member is next read. */
+  earlier(rrn: number): Span | undefined {
+    return this.cleared || this.originals.has(rrn) ? this.original(rrn) : this.records.blocks.row(rrn);
+  }
+
   /** For a record that was touched or is new. */
   original(rrn: number): Span | undefined {
     const kept = this.originals.get(rrn);

@@ -4,6 +4,7 @@ import Database from 'better-sqlite3';
 import { DEFAULT_CACHE_BYTES, RecordCache, STEP_EFFORT } from './cache.ts';
 import { RecordCatalog } from './catalog.ts';
 import { checkFormat, stampFormat } from './schema.ts';
+import { closeSharedSources, SHARED_TABLES } from './shared-tables.ts';
 import { WriteAheadLog } from './write-ahead-log.ts';
 
 /** Blocks are read and written about twice as fast as with SQLite's usual 4 KiB. */
@@ -19,8 +20,8 @@ export class Store {
   private readonly log: WriteAheadLog;
   private readonly flushHooks: (() => void)[] = [];
 
-  /** `path` may be `:memory:`. */
-  constructor(path: string, cacheBytes = DEFAULT_CACHE_BYTES) {
+  /** `path` may be `:memory:`. `pragmas` are further settings of the connection. */
+  constructor(path: string, cacheBytes = DEFAULT_CACHE_BYTES, pragmas: readonly string[] = []) {
     this.db = new Database(path);
     try {
       checkFormat(this.db);
@@ -30,9 +31,11 @@ export class Store {
     }
     this.db.pragma(`page_size = ${PAGE_SIZE}`);
     this.db.pragma(`cache_size = -${SQLITE_CACHE_KIB}`);
+    for (const pragma of pragmas) this.db.pragma(pragma);
     this.log = new WriteAheadLog(this.db);
     this.db.exec('BEGIN');
     stampFormat(this.db);
+    this.db.exec(SHARED_TABLES);
     this.cache = new RecordCache(cacheBytes);
     this.records = new RecordCatalog(this.db, this.cache);
   }
@@ -79,6 +82,7 @@ export class Store {
     if (!this.db.open) return;
     this.commit();
     this.log.finish();
+    closeSharedSources(this.db);
     this.db.close();
   }
 

@@ -2,6 +2,7 @@
 
 import type { Database, Statement } from 'better-sqlite3';
 import { type Layout, nullMapLength, rowLength } from './rows.ts';
+import { sharedSource, stopSharing } from './shared-tables.ts';
 
 /** The most rows that one blob holds: `ordinals` counts that far. */
 export const MAX_BATCH = 1024;
@@ -19,25 +20,61 @@ export function createOrdinals(db: Database): void {
 /** A table in one of the attached files, whose statements are prepared when first needed. */
 abstract class Table {
   private readonly statements = new Map<string, Statement>();
+  /** Qualified, and ready to stand in a statement. */
+  readonly name: string;
+  /** While the table is shared with other clones: the connection that has its rows. */
+  private shared: Database | undefined;
 
   constructor(
     protected readonly db: Database,
-    /** Qualified, and ready to stand in a statement. */
-    readonly name: string,
-  ) {}
+    file: string,
+    private readonly bareName: string,
+  ) {
+    this.name = `"${file}".${bareName}`;
+    this.shared = sharedSource(db, bareName);
+  }
 
   clear(): void {
+    this.leaveShared();
     this.db.exec(`DELETE FROM ${this.name}`);
   }
 
   drop(): void {
+    this.leaveShared();
     this.db.exec(`DROP TABLE ${this.name}`);
+  }
+
+  /** Call before any write. A shared table gets its own copy of the rows. */
+  protected own(): void {
+    const source = this.shared;
+    if (!source) return;
+    this.db.exec('SAVEPOINT owning');
+    try {
+      this.leaveShared();
+      this.copyFrom(source);
+    } catch (error) {
+      this.shared = source;
+      this.statements.clear();
+      if (this.db.inTransaction) this.db.exec('ROLLBACK TO owning');
+      throw error;
+    } finally {
+      if (this.db.inTransaction) this.db.exec('RELEASE owning');
+    }
+  }
+
+  protected abstract copyFrom(source: Database): void;
+
+  private leaveShared(): void {
+    if (!this.shared) return;
+    stopSharing(this.db, this.bareName);
+    this.shared = undefined;
+    this.statements.clear();
   }
 
   protected statement(purpose: string, sql: () => string): Statement {
     let statement = this.statements.get(purpose);
     if (!statement) {
-      statement = this.db.prepare(sql());
+      statement = (this.shared ?? this.db).prepare(sql());
       if (statement.reader) statement.raw();
       this.statements.set(purpose, statement);
     }
@@ -60,7 +97,7 @@ export class RecordTable extends Table {
     id: number,
     private readonly layout: Layout,
   ) {
-    super(db, `"${file}".records_${id}`);
+    super(db, file, `records_${id}`);
     this.length = rowLength(layout);
     this.rowSql = nullMapLength(layout) > 0 ? 'CAST(image || nulls AS BLOB)' : 'image';
   }
@@ -87,6 +124,7 @@ export class RecordTable extends Table {
 
   /** Writes rows with consecutive numbers: all of them, or with `states` those that changed. */
   write(first: number, rows: Buffer, states?: Buffer): void {
+    this.own();
     const parameters = { first: BigInt(first), count: BigInt(rows.length / this.length), rows, states };
     const filter = states ? `AND substr(:states, n + 1, 1) = x'0${RowState.changed}'` : '';
     // Where SQLite would choose the same numbers itself, letting it saves a search for each row.
@@ -98,13 +136,27 @@ export class RecordTable extends Table {
   }
 
   writeScattered(numbers: readonly number[], rows: Buffer): void {
+    this.own();
     const sql = (): string => this.replacing('value', 'key', 'json_each(:numbers)');
     this.statement('write scattered', sql).run({ numbers: JSON.stringify(numbers), rows });
   }
 
   delete(numbers: readonly number[]): void {
+    this.own();
     const sql = (): string => `DELETE FROM ${this.name} WHERE rrn IN (SELECT value FROM json_each(?))`;
     this.statement('delete', sql).run(JSON.stringify(numbers));
+  }
+
+  protected copyFrom(source: Database): void {
+    const batch = source.prepare<[number], { last: number; count: number; rows: Buffer | null }>(
+      `SELECT max(rrn) AS last, count(*) AS count, CAST(group_concat(row, '') AS BLOB) AS rows
+      FROM (SELECT rrn, ${this.rowSql} AS row FROM ${this.name} WHERE rrn > ? ORDER BY rrn LIMIT ${MAX_BATCH})`,
+    );
+    const numbers = source.prepare(`SELECT rrn FROM ${this.name} WHERE rrn > ? AND rrn <= ? ORDER BY rrn`).pluck();
+    for (let done = 0, next = batch.get(done); next?.rows; done = next.last, next = batch.get(done)) {
+      if (next.last - done === next.count) this.write(done + 1, next.rows);
+      else this.writeScattered(numbers.all(done, next.last) as number[], next.rows);
+    }
   }
 
   private replacing(rrn: string, place: string, source: string): string {
@@ -124,7 +176,7 @@ export class KeyTable extends Table {
     id: number,
     readonly entryLength: number,
   ) {
-    super(db, `"${file}".keys_${id}`);
+    super(db, file, `keys_${id}`);
   }
 
   create(): void {
@@ -153,8 +205,16 @@ export class KeyTable extends Table {
     this.change('delete', entries, (source) => `DELETE FROM ${this.name} WHERE entry IN (${source})`);
   }
 
+  protected copyFrom(source: Database): void {
+    const batch = source.prepare<[Buffer], Buffer | null>(`SELECT CAST(group_concat(entry, '') AS BLOB)
+      FROM (SELECT entry FROM ${this.name} WHERE entry > ? ORDER BY entry LIMIT ${MAX_BATCH})`);
+    let entries = batch.pluck().get(Buffer.of(0));
+    for (; entries; entries = batch.get(entries.subarray(-this.entryLength))) this.insert(entries);
+  }
+
   private change(purpose: string, entries: Buffer, around: (source: string) => string): void {
     if (entries.length === 0) return;
+    this.own();
     const length = this.entryLength;
     const sql = (): string =>
       around(`SELECT substr(:entries, n * ${length} + 1, ${length}) FROM ordinals WHERE n < :count`);

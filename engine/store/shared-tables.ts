@@ -1,0 +1,43 @@
+// In a clone, a large table starts empty and its rows are read from an immutable file that other clones read too.
+// The table `shared_tables` says which file, until the first write copies the rows in.
+
+import Database from 'better-sqlite3';
+
+export const SHARED_TABLES = `CREATE TABLE IF NOT EXISTS shared_tables (
+  name TEXT PRIMARY KEY, path TEXT NOT NULL, version TEXT NOT NULL) WITHOUT ROWID`;
+
+export interface SharedTable {
+  name: string;
+  /** Of the file that has the rows, in a table of the same name. */
+  path: string;
+  /** Two snapshots of one estate give a table the same version only if it has the same rows. */
+  version: string;
+}
+
+const SQLITE_CACHE_KIB = 2048;
+
+const connections = new WeakMap<Database.Database, Map<string, Database.Database>>();
+
+/** The connection to read a table of `db` through, if the table is shared. */
+export function sharedSource(db: Database.Database, name: string): Database.Database | undefined {
+  const path = db.prepare<[string], string>('SELECT path FROM shared_tables WHERE name = ?').pluck().get(name);
+  if (path === undefined) return undefined;
+  const open = connections.get(db) ?? new Map<string, Database.Database>();
+  let source = open.get(path);
+  if (!source) {
+    source = new Database(path, { readonly: true });
+    source.pragma(`cache_size = -${SQLITE_CACHE_KIB}`);
+    // Nothing writes the file, so the lock need not be taken again for each read.
+    source.pragma('locking_mode = EXCLUSIVE');
+    connections.set(db, open.set(path, source));
+  }
+  return source;
+}
+
+export function stopSharing(db: Database.Database, name: string): void {
+  db.prepare('DELETE FROM shared_tables WHERE name = ?').run(name);
+}
+
+export function closeSharedSources(db: Database.Database): void {
+  for (const source of connections.get(db)?.values() ?? []) source.close();
+}
