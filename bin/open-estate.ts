@@ -9,9 +9,9 @@ import { Estate } from '../engine/system/estate.ts';
 import { Members } from '../engine/system/members.ts';
 
 /** `path` may be `:memory:`. */
-export function openEstate(path: string, clock: Clock = systemClock): Estate {
+export function openEstate(path: string, clock: Clock = systemClock, pragmas: readonly string[] = []): Estate {
   const estate = new Estate({
-    store: new Store(path),
+    store: new Store(path, undefined, pragmas),
     clock,
     commands: COMMANDS,
     programs: programLoader,

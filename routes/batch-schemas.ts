@@ -103,5 +103,8 @@ export const runRecordSchema = Type.Object({
     description: 'What the job reached that the engine lacks, even if the program monitored the message.',
   }),
   omitted: Type.Optional(Type.Array(Type.String(), { description: 'What was left out, and how to get it.' })),
+  reproducible: Type.Optional(
+    Type.Boolean({ description: 'Only ever false: wall time has cut a call short in this pinned workspace.' }),
+  ),
   timing: Type.Object({ elapsedMs: Type.Optional(Type.Integer()) }),
 });

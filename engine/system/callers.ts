@@ -93,6 +93,8 @@ export class Callers {
 
   private expireLater(context: Context): void {
     const { scheduler, runs, jobs, driver } = this.estate;
+    // Hidden time says nothing of how long a caller has been away.
+    if (this.estate.clock.pinned) return;
     context.cancelExpiry?.();
     context.cancelExpiry = scheduler.after(LIMITS.contextIdleMs, () => {
       if (runs.isBusy(context.job)) this.expireLater(context);

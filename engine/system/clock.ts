@@ -7,6 +7,8 @@ export interface Clock {
   now(): number;
   /** Whether it is held still, so that waiting for time to pass is pointless. */
   readonly pinned: boolean;
+  /** Called after a program has read the clock. */
+  tick?(): void;
 }
 
 export const DAY_MS = 86_400_000;
@@ -25,7 +27,54 @@ export function pinnedClock(setting: string, base: Clock): Clock {
     throw new Refusal(400, 'bad_clock', `The clock "${setting}" is not like 2031-02-03 or 2031-02-03T04:05:06.`);
   }
   const start = moment.getTime();
-  return { now: hours ? (): number => start : (): number => start + (base.now() % DAY_MS), pinned: true };
+  if (hours) return { now: () => start, pinned: true };
+  return { now: () => start + (base.now() % DAY_MS), pinned: true, tick: () => base.tick?.() };
+}
+
+export interface ClockSettings {
+  /** As `pinnedClock` takes it. Absent: the real time. */
+  fixed?: string;
+  /** The milliseconds that pass each time a program reads the clock. */
+  tick?: number;
+  /** The milliseconds by which it has been moved on. */
+  moved?: number;
+}
+
+/** The last moment that a date field can hold. */
+export const END_OF_TIME = Date.UTC(10_000, 0, 1) - 1;
+
+/** A workspace's clock, which can be moved on whether it is pinned or not. */
+export class MovableClock implements Clock {
+  readonly pinned: boolean;
+  private readonly base: Clock;
+  private moved: number;
+
+  constructor(private readonly initial: ClockSettings) {
+    const { fixed, tick, moved = 0 } = initial;
+    if (fixed === undefined && tick !== undefined) {
+      throw new Refusal(400, 'bad_clock', 'Only a pinned clock ticks. Give `fixed` with `tick`.');
+    }
+    this.base = fixed === undefined ? systemClock : pinnedClock(fixed, systemClock);
+    this.pinned = this.base.pinned;
+    this.moved = moved;
+  }
+
+  /** What makes another clock that shows the same. */
+  get settings(): ClockSettings {
+    return { ...this.initial, moved: this.moved };
+  }
+
+  now(): number {
+    return Math.min(this.base.now() + this.moved, END_OF_TIME);
+  }
+
+  tick(): void {
+    this.move(this.initial.tick ?? 0);
+  }
+
+  move(milliseconds: number): void {
+    this.moved += milliseconds;
+  }
 }
 
 export function startOfDay(moment: number): Date {

@@ -3,7 +3,7 @@
 
 import type { Estate } from './estate.ts';
 
-const TURN_MS = 3;
+export const TURN_MS = 3;
 const CHECKPOINT_INTERVAL_MS = 5000;
 /** Node's timers take nothing longer than 2^31 ms. */
 const LONGEST_SLEEP_MS = 3_600_000;
@@ -47,18 +47,19 @@ export class Driver {
     let busy = true;
     while (busy && performance.now() < end) {
       if (this.committing.length > 0) this.writeBehind();
-      else busy = this.runSlice();
+      else busy = !this.estate.clock.pinned && this.runSlice();
     }
     this.immediate = undefined;
     clearTimeout(this.sleep);
     const { scheduler, clock } = this.estate;
     if (busy || this.committing.length > 0) this.wake();
-    else if (scheduler.nextDeadline !== undefined) {
+    else if (!clock.pinned && scheduler.nextDeadline !== undefined) {
       this.sleep = setTimeout(() => this.wake(), Math.min(scheduler.nextDeadline - clock.now(), LONGEST_SLEEP_MS));
     }
   }
 
-  private runSlice(): boolean {
+  /** Under a pinned clock only the stepper calls this. */
+  runSlice(): boolean {
     try {
       if (!this.estate.scheduler.runSlice()) return false;
     } catch (error) {

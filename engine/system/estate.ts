@@ -14,6 +14,7 @@ import type { ProgramLoader } from './programs.ts';
 import { Runs } from './runs.ts';
 import { Scheduler } from './scheduler.ts';
 import { Spool } from './spool.ts';
+import { Stepper } from './stepper.ts';
 
 export interface EstateParts {
   store: Store;
@@ -36,6 +37,7 @@ export class Estate {
   readonly jobs: Jobs;
   readonly scheduler: Scheduler;
   readonly driver: Driver;
+  readonly stepper = new Stepper(this);
   readonly runs: Runs;
   readonly messageQueues: MessageQueues;
   readonly messageDescriptions: MessageDescriptions;

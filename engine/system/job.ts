@@ -99,9 +99,11 @@ export class Job {
     return qualifiedJobName(this);
   }
 
-  /** The job's clock. Read it with the UTC getters. */
+  /** The job's clock as a program reads it, which makes a ticking clock tick. Use the UTC getters. */
   now(): Date {
-    return new Date(this.clock.now());
+    const moment = new Date(this.clock.now());
+    this.clock.tick?.();
+    return moment;
   }
 
   /** Logs a message from the catalog. */

@@ -17,7 +17,7 @@ export interface JobRow {
   endCode: number | null;
 }
 
-const LAST_JOB_NUMBER = 999_999;
+export const LAST_JOB_NUMBER = 999_999;
 
 /** Logs whatever unwound a job's call stack, unless it is logged already, and gives the job's end code. */
 export function logFailure(job: Job, thrown: unknown): number {
@@ -37,6 +37,8 @@ export function logFailure(job: Job, thrown: unknown): number {
 export class Jobs {
   /** By job number. */
   readonly active = new Map<string, Job>();
+  /** The jobs that `recover` ended. */
+  interrupted: JobRow[] = [];
   private readonly db: Database;
   private readonly purgeHooks: ((number: string) => void)[] = [];
   private lastNumber: number;
@@ -106,16 +108,22 @@ export class Jobs {
     this.purgeHooks.push(hook);
   }
 
-  /** Marks the jobs that were active when the estate last stopped as ended abnormally, and gives them. */
-  recover(): JobRow[] {
+  /** Marks the jobs that were active when the estate last stopped as ended abnormally. */
+  recover(): void {
     const { logs, clock } = this.estate;
-    const interrupted = this.db.prepare<[], JobRow>('SELECT * FROM jobs WHERE endCode IS NULL').all();
-    for (const { number } of interrupted) {
+    this.interrupted = this.db.prepare<[], JobRow>('SELECT * FROM jobs WHERE endCode IS NULL').all();
+    for (const { number } of this.interrupted) {
       const envelope = { from: 'QWTMCEOJ', to: '*EXT', time: clock.now(), key: logs.lastKey(number) + 1 };
       logs.insert(number, [{ ...catalogMessage('SFX1003', []), type: 'ESCAPE', ...envelope }]);
       this.setEndCode(number, END_CODES.crash);
     }
-    return interrupted;
+  }
+
+  /** Gives the next job this number. Ended jobs that have it or a later one are forgotten, so that none is skipped. */
+  numberFrom(first: number): void {
+    const select = 'SELECT number FROM jobs WHERE CAST(number AS INTEGER) >= ? AND endCode IS NOT NULL';
+    for (const number of this.db.prepare<[number], string>(select).pluck().all(first)) this.forget(number);
+    this.lastNumber = first - 1;
   }
 
   private setEndCode(number: string, code: number): void {
@@ -138,11 +146,13 @@ export class Jobs {
       )
       .pluck()
       .all(LIMITS.retainedJobs);
-    for (const number of expired.filter((candidate) => candidate !== justEnded)) {
-      for (const hook of this.purgeHooks) hook(number);
-      this.estate.logs.deleteAll(number);
-      this.estate.spool.deleteAll(number);
-      this.db.prepare('DELETE FROM jobs WHERE number = ?').run(number);
-    }
+    for (const number of expired) if (number !== justEnded) this.forget(number);
+  }
+
+  private forget(number: string): void {
+    for (const hook of this.purgeHooks) hook(number);
+    this.estate.logs.deleteAll(number);
+    this.estate.spool.deleteAll(number);
+    this.db.prepare('DELETE FROM jobs WHERE number = ?').run(number);
   }
 }

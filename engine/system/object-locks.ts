@@ -19,8 +19,8 @@ export class ObjectLocks {
 
   /** Gives false if the job's default wait time ran out. */
   *acquire(job: Job, object: SystemObject): Steps<boolean> {
-    const { clock } = job.estate;
-    const deadline = clock.now() + job.attributes.defaultWaitSeconds * 1000;
+    const { scheduler } = job.estate;
+    const deadline = scheduler.now() + job.attributes.defaultWaitSeconds * 1000;
     for (;;) {
       const lock = this.locks.get(object) ?? { holder: job, count: 0, waiters: new Set() };
       if (lock.holder === job) {
@@ -32,7 +32,7 @@ export class ObjectLocks {
         lock.waiters.add(wake);
         return () => lock.waiters.delete(wake);
       };
-      if (!(yield { reason: 'lock', timeoutMs: deadline - clock.now(), subscribe })) return false;
+      if (!(yield { reason: 'lock', timeoutMs: deadline - scheduler.now(), subscribe })) return false;
     }
   }
 

@@ -19,6 +19,8 @@ export interface RunRecord {
   unsupported: UnsupportedUse[];
   /** Says what was left out to keep the record short, and how to get it. Absent when the record is whole. */
   omitted?: string[];
+  /** False once wall time has cut a request short under a pinned clock. */
+  reproducible?: boolean;
   timing: { elapsedMs?: number };
 }
 
@@ -77,6 +79,7 @@ export function runRecord(estate: Estate, run: RunSummary, maxCharacters = Numbe
     ...run.results,
     unsupported: run.unsupported,
     ...(omitted.length > 0 && { omitted }),
+    ...(estate.stepper.cutShort && { reproducible: false }),
     timing: { elapsedMs: run.elapsedMs },
   };
 }

@@ -49,6 +49,8 @@ class RunCount {
 }
 
 export class Runs {
+  /** Told of each run that is over. */
+  onOver: (run: RunSummary) => void = () => {};
   private readonly db: Database;
   /** By job number, since a job runs one request at a time. */
   private readonly active = new Map<string, ActiveRun>();
@@ -104,11 +106,25 @@ export class Runs {
     return summary.status === 'running' ? { ...summary, status: 'failed' } : summary;
   }
 
-  /** Resolves when the job's run is over or waits for a reply, or after `timeoutMs` of real time. */
+  /** The ids of the runs that are kept, oldest job first. */
+  list(): string[] {
+    const select = `SELECT job || '-' || runs.number FROM runs JOIN jobs ON jobs.number = job
+      ORDER BY sequence, runs.number`;
+    return this.db.prepare<[], string>(select).pluck().all();
+  }
+
+  /** Resolves when the job's run is over or waits for a reply, or after `timeoutMs`. */
   async settled(job: string, timeoutMs = Number.POSITIVE_INFINITY): Promise<void> {
     const run = this.active.get(job);
     if (!run || run.job.inquiry || timeoutMs <= 0) return;
-    await new Promise<void>((resolve) => {
+    const { clock, stepper, driver } = this.estate;
+    if (clock.pinned) await stepper.runUntil(() => this.active.get(job) !== run || !!run.job.inquiry, timeoutMs);
+    else await this.watch(run, timeoutMs);
+    await driver.commit();
+  }
+
+  private watch(run: ActiveRun, timeoutMs: number): Promise<void> {
+    return new Promise<void>((resolve) => {
       const timer = Number.isFinite(timeoutMs) ? setTimeout(() => watcher(), timeoutMs) : undefined;
       const watcher = (): void => {
         clearTimeout(timer);
@@ -117,7 +133,6 @@ export class Runs {
       };
       run.watchers.add(watcher);
     });
-    await this.estate.driver.commit();
   }
 
   /** Tells those who wait on the job's run to look at it again. */
@@ -151,8 +166,10 @@ export class Runs {
       summary.lastSpooledFile = this.estate.spool.countOf(job);
       summary.elapsedMs = Math.round(performance.now() - started);
       const outcome = endCode === END_CODES.normal ? 'completed' : 'failed';
-      this.save({ ...run, summary: withOutput(run, job.output.unsupported.size > 0 ? 'unsupported' : outcome) });
+      const final = withOutput(run, job.output.unsupported.size > 0 ? 'unsupported' : outcome);
+      this.save({ ...run, summary: final });
       onFinish?.(endCode);
+      this.onOver(final);
     } finally {
       if (run.watchers.size === 0) this.estate.driver.commitSoon();
       this.notify(job);

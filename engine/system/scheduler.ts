@@ -34,8 +34,25 @@ export class Scheduler {
   /** The job whose turn it is, until it is asked to pause. */
   private running: Job | undefined;
   private paused: Task | undefined;
+  private skipped = 0;
+  /** The job whose code is running now. */
+  current: Job | undefined;
 
   constructor(private readonly clock: Clock) {}
+
+  /** The time that waits are measured in. Under a pinned clock it is hidden, and passes only by `skip`. */
+  now(): number {
+    return this.clock.pinned ? this.skipped : this.clock.now();
+  }
+
+  skip(milliseconds: number): void {
+    this.skipped += milliseconds;
+  }
+
+  /** Whether the last slice was cut off by `pause`, and so is not yet a whole turn. */
+  get midTurn(): boolean {
+    return this.paused !== undefined;
+  }
 
   /** When `runSlice` should be called again at the latest, if no job is ready. */
   get nextDeadline(): number | undefined {
@@ -44,7 +61,7 @@ export class Scheduler {
 
   /** Calls `fire` between two turns, once the time has passed. Returns a function that cancels it. */
   after(milliseconds: number, fire: () => void): () => void {
-    const timer = { deadline: this.clock.now() + milliseconds, fire };
+    const timer = { deadline: this.now() + milliseconds, fire };
     this.timers.add(timer);
     this.earliest = Math.min(this.earliest, timer.deadline);
     this.onChange();
@@ -79,7 +96,9 @@ export class Scheduler {
     if (!paused) job.fuel = SLICE_FUEL;
     this.paused = undefined;
     this.running = job;
+    this.current = job;
     const result = interrupt ? steps.throw(interrupt()) : steps.next(task.woken);
+    this.current = undefined;
     const wasCut = this.running === undefined;
     this.running = undefined;
     if (wasCut) job.fuel += SLICE_FUEL + 1;
@@ -123,7 +142,7 @@ export class Scheduler {
 
   private fireTimers(): void {
     if (this.timers.size === 0) return;
-    const now = this.clock.now();
+    const now = this.now();
     if (now < this.earliest) return;
     const due = [...this.timers].filter(({ deadline }) => deadline <= now);
     for (const timer of due.sort((left, right) => left.deadline - right.deadline)) {

@@ -102,10 +102,12 @@ const DLYJOB = defineCommand({
   positional: 'DLY RSMTIME',
   parameters: { DLY: optional(integer(0, 999_999)), RSMTIME: optional(scalar('time', timeOfDay)) },
   unsupported: 'RSMDATE CTLEND',
-  *run({ clock }, { DLY, RSMTIME }) {
+  *run({ clock, estate }, { DLY, RSMTIME }) {
     if ((DLY === undefined) === (RSMTIME === undefined)) throw new CommandError('SFX1014', 'DLY', 'RSMTIME');
     const untilResume = ((RSMTIME ?? 0) - (clock.now() % DAY_MS) + DAY_MS) % DAY_MS;
-    yield clock.pinned ? undefined : { reason: 'delay', timeoutMs: DLY === undefined ? untilResume : DLY * 1000 };
+    // An estate whose own clock is pinned waits in hidden time, which keeps delays in order and costs nothing.
+    const skips = clock.pinned && !estate.clock.pinned;
+    yield skips ? undefined : { reason: 'delay', timeoutMs: DLY === undefined ? untilResume : DLY * 1000 };
   },
 });
 

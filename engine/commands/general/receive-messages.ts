@@ -157,12 +157,12 @@ const RCVMSG = defineCommand({
   unsupported: 'CCSID RJTDFTRPY ALROPT TXTCCSID DTACCSID',
   *run(job, values) {
     const { MSGTYPE, MSGKEY, WAIT, RMV } = values;
-    const { clock } = job.estate;
+    const { scheduler } = job.estate;
     const queue = openQueue(job, values);
-    const deadline = WAIT === '*MAX' ? Number.POSITIVE_INFINITY : clock.now() + WAIT * 1000;
+    const deadline = WAIT === '*MAX' ? Number.POSITIVE_INFINITY : scheduler.now() + WAIT * 1000;
     let message = pick(job, queue, MSGTYPE, MSGKEY);
-    while (!message && clock.now() < deadline) {
-      yield { reason: 'message', timeoutMs: deadline - clock.now(), subscribe: queue.subscribe };
+    while (!message && scheduler.now() < deadline) {
+      yield { reason: 'message', timeoutMs: deadline - scheduler.now(), subscribe: queue.subscribe };
       message = pick(job, queue, MSGTYPE, MSGKEY);
     }
     // An exception that a CL program can see has been handled already, so *KEEPEXCP only leaves it as old.
