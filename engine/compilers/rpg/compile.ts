@@ -16,10 +16,9 @@ import type { Program } from './ast.ts';
 import { readControl } from './check/control.ts';
 import { declareSection } from './check/declarations.ts';
 import { wordOf } from './check/keywords.ts';
-import type { Reference, Shape } from './check/model.ts';
+import type { Shape } from './check/model.ts';
 import { Scope, type Unit } from './check/scope.ts';
 import { declareProcedure, nameProcedure } from './check/signatures.ts';
-import { workField } from './check/storage.ts';
 import { entryList, lowerEntry } from './lower/entry.ts';
 import { lowerExports } from './lower/linkage.ts';
 import { parameterField } from './lower/operations/calls.ts';
@@ -45,7 +44,7 @@ function newScope(
     calls: [],
     linkage,
   };
-  let returnPoint: Reference | undefined;
+
   const unit: Unit = {
     ...inputs,
     name,
@@ -53,10 +52,7 @@ function newScope(
     module,
     state: ir.temporary(state),
     ending: { body: [] },
-    get returnPoint(): Reference {
-      returnPoint ??= workField(scope, { type: charType(6) });
-      return returnPoint;
-    },
+    returnPoints: { '*DETL': {}, '*GETIN': {}, '*TOTC': {}, '*TOTL': {}, '*OFL': {}, '*DETC': {} },
     activation: [],
     staticInitializers: [],
     namedIndicators: new Map(),

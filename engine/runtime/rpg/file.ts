@@ -71,8 +71,8 @@ export class RpgFile {
 
   /** Records the end of an operation that raised no error. */
   finish(opcode: string, status: number): void {
-    // Bare %STATUS follows a file only when the file's status changes.
-    if (status !== this.status) this.program.status = status;
+    // A success does not hide the status of an earlier error elsewhere.
+    if (status !== 0 || this.status !== 0) this.program.status = status;
     this.status = status;
     this.feedback?.noteOperation(opcode);
   }

@@ -23,12 +23,12 @@ export function decimalText(value: Scaled, scale: number, decimalEdit: DecimalEd
   return toEbcdic(value < 0 ? `-${text}` : text);
 }
 
-export function floatText(value: number, isShort: boolean): ByteString {
+export function floatText(value: number, isShort: boolean, point: string): ByteString {
   const [mantissa, exponent] = Math.abs(value)
     .toExponential(isShort ? 7 : 15)
     .split('e');
   return toEbcdic(
-    `${value < 0 ? '-' : '+'}${mantissa}E${exponent[0]}${exponent.slice(1).padStart(isShort ? 2 : 3, '0')}`,
+    `${value < 0 ? '-' : '+'}${mantissa.replace('.', point)}E${exponent[0]}${exponent.slice(1).padStart(isShort ? 2 : 3, '0')}`,
   );
 }
 

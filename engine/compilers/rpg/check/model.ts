@@ -43,13 +43,18 @@ export interface Shape {
   dimension?: Dimension;
 }
 
-/** `default` is INZ alone. `declared` gives a structure the values that its type's definition has. */
-export type Initial = 'default' | 'declared' | (() => Operand);
+/**
+ * For a structure: `default` is what CLEAR gives, and `plain` is INZ alone, which still honours an inner INZ(*LIKEDS).
+ * `declared` is the values that its type's definition has, and `completed` adds INZ for the subfields that have none.
+ */
+export type Initial = 'default' | 'plain' | 'declared' | 'completed' | (() => Operand);
 
 export interface Subfield extends Shape {
   name: string;
   offset: number;
   initial?: Initial;
+  /** A structure that is defined in place. */
+  isNested?: boolean;
   /** What the engine lacks for it to hold the right value. Using it is then an error. */
   unsupported?: string;
 }

@@ -16,7 +16,7 @@ import type {
 } from '../../backend/ir.ts';
 import type { CompileEnvironment, CompileOptions } from '../../compiler.ts';
 import type { Diagnostics, Location } from '../../diagnostics.ts';
-import type { Definition, Program } from '../ast.ts';
+import type { Definition, Expr, Program } from '../ast.ts';
 import type { Elements } from '../lower/arrays.ts';
 import { Jumps } from '../lower/jumps.ts';
 import type { ArrayReference } from '../lower/references.ts';
@@ -46,6 +46,9 @@ export interface Export extends Initializer {
   pointer: Expression;
 }
 
+/** The places where a *PSSR or INFSR can send the program, by their ENDSR names. */
+export type ReturnPoints = Record<'*DETL' | '*GETIN' | '*TOTC' | '*TOTL' | '*OFL' | '*DETC', Target>;
+
 /** What all the scopes of one compilation share. */
 export interface Unit {
   name: string;
@@ -59,8 +62,7 @@ export interface Unit {
   state: Expression & { kind: 'temporary' };
   /** What the main procedure does when it returns. */
   ending: Subroutine;
-  /** Where the last ENDSR asked to go on after an error. */
-  readonly returnPoint: Reference;
+  returnPoints: ReturnPoints;
   /** Runs once for each activation, before anything else. */
   activation: Statement[];
   staticInitializers: Initializer[];
@@ -119,6 +121,8 @@ export class Scope {
   readonly afterDefinitions: { at: Location; run(): void }[] = [];
   /** Of the null-capable fields of files, by field name. */
   readonly nullIndicators = new Map<string, Reference>();
+  /** Expressions that are used twice and must be evaluated once, and where their values are. */
+  readonly evaluated = new Map<Expr, Reference>();
   readonly constants = new Set<string>();
   /** Set while a statement is compiled for each element of its arrays. */
   elements?: Elements;

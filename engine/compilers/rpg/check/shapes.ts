@@ -42,7 +42,11 @@ export function dimensionOf(type: RpgType, count: number, keywords: Keywords): D
   const stride = type.kind === 'structure' ? alignedTo(type.size, type.alignment) : sizeOf(type);
   if (count < 1) reject('badEntry', 'a number of elements', count);
   if (count * stride > MAX_BYTES) reject('tooLarge', 'The array', `${MAX_BYTES} bytes`);
-  return { count, stride, order: keywords.has('ASCEND') ? 'ascend' : keywords.has('DESCEND') ? 'descend' : undefined };
+  return { count, stride, order: orderOf(keywords) };
+}
+
+export function orderOf(keywords: Keywords): Dimension['order'] {
+  return keywords.has('ASCEND') ? 'ascend' : keywords.has('DESCEND') ? 'descend' : undefined;
 }
 
 /** `mayVary` allows DIM(*AUTO) and DIM(*VAR), which the caller then handles. */
@@ -62,7 +66,7 @@ export function shaped(scope: Scope, type: RpgType, keywords: Keywords, mayVary 
 export function initialOf(scope: Scope, keywords: Keywords, type: RpgType): Initial | undefined {
   if (!keywords.has('INZ')) return undefined;
   const [value] = keywords.operands('INZ');
-  if (!value) return 'default';
+  if (!value) return 'plain';
   if (isSpecial(value, '*LIKEDS')) return 'declared';
   if (isSpecial(value, '*EXTDFT')) notImplemented('INZ(*EXTDFT)');
   if (type.kind === 'structure') reject('badOperand', 'no value for INZ on a data structure', 'one');

@@ -11,7 +11,7 @@ import { STRUCTURE_RULES, SUBFIELD_RULES } from './keyword-rules.ts';
 import { Keywords, wordOf } from './keywords.ts';
 import type { RpgType, StructureType, Subfield } from './model.ts';
 import type { Scope } from './scope.ts';
-import { alignedTo, definitionType, dimensionOf, elementCount, initialOf, shaped } from './shapes.ts';
+import { alignedTo, definitionType, dimensionOf, elementCount, initialOf, orderOf, shaped } from './shapes.ts';
 import { MAX_BYTES, sizeOf, totalSize } from './types.ts';
 
 export function memberKeywords(member: Definition): Keywords {
@@ -145,8 +145,9 @@ class Layout {
     const parent = overlaid && this.parentOf(overlaid);
     const type = this.memberType(member, keywords);
     const shape = shaped(this.scope, type ?? charType(1), keywords);
-    const initial = member.members.length > 0 ? 'declared' : initialOf(this.scope, keywords, shape.type);
-    const item = this.add({ name: member.name, offset: 0, ...shape, initial }, member, keywords, !type);
+    const isNested = member.members.length > 0;
+    const initial = isNested ? 'declared' : initialOf(this.scope, keywords, shape.type);
+    const item = this.add({ name: member.name, offset: 0, ...shape, initial, isNested }, member, keywords, !type);
     (parent?.overlaidBy ?? top).push(item);
   }
 
@@ -209,7 +210,11 @@ class Layout {
       if (dimension) {
         if (child.subfield.dimension) reject('badDefinition', child.subfield.name, 'an array cannot overlay an array');
         const { back, size } = dimension.record ?? { back: 0, size: sizeOf(subfield.type) };
-        child.subfield.dimension = { ...dimension, record: { back: back + within, size } };
+        child.subfield.dimension = {
+          ...dimension,
+          order: orderOf(child.keywords) ?? dimension.order,
+          record: { back: back + within, size },
+        };
       }
       this.place(child, offset + within);
     }

@@ -47,6 +47,7 @@ export function toStored(operand: Operand, to: RpgType, how: Assigning = {}): Ex
 }
 
 export function assign(target: Reference, operand: Operand, how?: Assigning): Statement {
+  if (target.dimension) reject('badOperand', 'a single field', `the array ${target.root.name}`);
   return ir.store(placeOf(target), toStored(operand, target.type, how));
 }
 

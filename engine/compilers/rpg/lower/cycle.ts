@@ -2,9 +2,9 @@
 
 import { Reading } from '../../../runtime/rpg/disk.ts';
 import * as ir from '../../backend/build.ts';
-import type { Expression, Statement, Target } from '../../backend/ir.ts';
+import type { Expression, Statement } from '../../backend/ir.ts';
 import type { Operation } from '../ast.ts';
-import type { Scope } from '../check/scope.ts';
+import type { ReturnPoints, Scope } from '../check/scope.ts';
 import { allOperations } from '../parse/groups.ts';
 import { attempt, reject } from '../problems.ts';
 import { isOn, setIndicator } from './indicators.ts';
@@ -13,10 +13,7 @@ import { parameterMoves } from './operations/calls.ts';
 import { moveDataArea } from './operations/data-areas.ts';
 import { noteRecordNumber } from './operations/files.ts';
 import { cycleOutput, endOverflow, overflowOutput } from './output.ts';
-import { checked, lowerStatements } from './statements.ts';
-
-/** The places where a *PSSR or INFSR can send the program, by their ENDSR names. */
-export type ReturnPoints = Record<'*DETL' | '*GETIN' | '*TOTC' | '*TOTL' | '*OFL' | '*DETC', Target>;
+import { lowerStatements } from './statements.ts';
 
 export const SWITCHES = ['U1', 'U2', 'U3', 'U4', 'U5', 'U6', 'U7', 'U8'];
 
@@ -57,26 +54,18 @@ export function lowerEnding(scope: Scope, entryList: Operation[]): void {
   scope.routine.subroutines.push(unit.ending);
 }
 
-function totalCalculations(scope: Scope, operations: Operation[]): Statement[] {
-  return operations.flatMap(
-    (operation) =>
-      checked(scope, operation, () => [ir.when(isOn(scope, operation.level), lowerStatements(scope, [operation]))]) ??
-      [],
-  );
-}
-
 export interface Cycle {
   /** For a fresh start. */
   start: Statement[];
   body: Statement[];
 }
 
-export function lowerCycle(scope: Scope, operations: Operation[], points: ReturnPoints): Cycle {
+export function lowerCycle(scope: Scope, operations: Operation[]): Cycle {
   const detail = lowerStatements(
     scope,
     operations.filter(({ level }) => !level),
   );
-  const totals = totalCalculations(
+  const totals = lowerStatements(
     scope,
     operations.filter(({ level }) => level),
   );
@@ -89,7 +78,7 @@ export function lowerCycle(scope: Scope, operations: Operation[], points: Return
   const input = primary && attempt(scope.unit.diagnostics, primary.at, () => lowerInput(scope, primary, controlFields));
   const setAll = (names: string[], on: Expression): Statement[] =>
     names.flatMap((name) => setIndicator(scope, name, on));
-  const label = (point: keyof ReturnPoints): Statement => ({ kind: 'label', target: points[point] });
+  const label = (point: keyof ReturnPoints): Statement => ({ kind: 'label', target: scope.unit.returnPoints[point] });
   const last = isOn(scope, 'LR');
   // No totals come before the first record, or before the first that has control fields if any has.
   const begun = scope.lasting(ir.BOOLEAN);

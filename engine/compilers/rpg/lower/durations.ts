@@ -39,6 +39,8 @@ export function unitOf(expr: Expr | undefined): TimestampUnit {
 /** %DAYS(n) and its kind. */
 export function durationOf(scope: Scope, expr: Expr): Duration | undefined {
   if (expr.kind === 'list' && expr.items.length === 1) return durationOf(scope, expr.items[0]);
+  if (expr.kind === 'builtin' && expr.name === '%DIFF')
+    return { amount: lowerValue(scope, expr), unit: unitOf(expr.operands[2]) };
   const unit =
     expr.kind === 'builtin' && expr.operands.length === 1 && UNITS.find(([, long]) => expr.name === `%${long}`)?.[0];
   return unit ? { unit, amount: lowerValue(scope, expr.operands[0]) } : undefined;
@@ -65,6 +67,11 @@ export function convertTemporal({ type, code }: TemporalValue, to: TemporalType)
   if (type.kind !== 'timestamp' && (type.kind !== 'date' || to.kind !== 'timestamp'))
     reject('badOperand', `a ${to.kind}`, `a ${type.kind}`);
   return { type: to, code: ir.intrinsic('convertTemporal', temporalCodeType(to), code, ir.constant(to.kind)) };
+}
+
+/** The timestamp with its date or its time replaced. */
+export function withPart({ type, code }: Value, part: Value): Value {
+  return { type, code: ir.intrinsic('replaceTimestampPart', code.type, code, part.code, ir.constant(part.type.kind)) };
 }
 
 export function difference(later: Value, earlier: Value, unit: TimestampUnit, scale = 0): ExactValue {

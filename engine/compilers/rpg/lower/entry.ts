@@ -9,9 +9,7 @@ import type { Scope } from '../check/scope.ts';
 import { sizeOf } from '../check/types.ts';
 import { allOperations } from '../parse/groups.ts';
 import { attempt, reject } from '../problems.ts';
-import { assign } from './assignment.ts';
-import { lowerCycle, lowerEnding, type ReturnPoints, SWITCHES } from './cycle.ts';
-import { BLANKS } from './figuratives.ts';
+import { lowerCycle, lowerEnding, SWITCHES } from './cycle.ts';
 import { setIndicator } from './indicators.ts';
 import { initialize } from './initialization.ts';
 import { createFile, openFile } from './opening.ts';
@@ -21,7 +19,6 @@ import { isSubroutine, lowerInitializers, lowerSubroutines } from './procedures.
 import { addressOf } from './references.ts';
 import { guarded } from './statements.ts';
 import { loadTables } from './tables.ts';
-import { encoded, loadValue } from './values.ts';
 
 export function entryList(operations: Operation[]): Operation[] {
   return (
@@ -30,9 +27,9 @@ export function entryList(operations: Operation[]): Operation[] {
   );
 }
 
-/** Runs the file's INFSR for a file error and *PSSR for any other, and goes where its ENDSR says. */
-function errorSubroutines(scope: Scope, points: ReturnPoints, giveUp: Statement): Statement[] {
-  const { state, returnPoint, diagnostics } = scope.unit;
+/** Runs the file's INFSR for a file error and *PSSR for any other. They come back only if ENDSR names no place. */
+function errorSubroutines(scope: Scope, giveUp: Statement): Statement[] {
+  const { state, diagnostics } = scope.unit;
   const failedOn = (file: Expression): Expression => ir.intrinsic('failedOn', ir.BOOLEAN, state, file);
   const performs = scope.files.flatMap(({ keywords, handle, at }) => {
     const [name] = keywords.words('INFSR');
@@ -41,16 +38,7 @@ function errorSubroutines(scope: Scope, points: ReturnPoints, giveUp: Statement)
   });
   const subroutine = scope.jumps.subroutines.get('*PSSR');
   if (subroutine) performs.push(ir.when(failedOn(ir.constant(undefined)), [{ kind: 'perform', subroutine }]));
-  if (performs.length === 0) return [];
-  const is = (word: string): Expression => ir.compare('eq', loadValue(returnPoint).code, ir.text(encoded(word)));
-  const branches = Object.entries(points).map(([word, target]) => ir.when(is(word), [{ kind: 'goto', target }]));
-  return [
-    assign(returnPoint, BLANKS),
-    ...performs,
-    ...branches,
-    ir.when(is('*CANCL'), [ir.run('cancelProgram', state)]),
-    giveUp,
-  ];
+  return performs.length === 0 ? [] : [...performs, giveUp];
 }
 
 /** Gives fields their values and opens the files. An error here goes straight to the default handler. */
@@ -91,26 +79,26 @@ function linearMain(scope: Scope, name: string): Statement[] {
 
 /** `isFresh` holds when the program starts anew: the first time, and after it has ended with LR on. */
 function cycleMain(scope: Scope, operations: Operation[], isFresh: Expression): Statement[] {
-  const points: ReturnPoints = { '*DETL': {}, '*GETIN': {}, '*TOTC': {}, '*TOTL': {}, '*OFL': {}, '*DETC': {} };
   lowerSubroutines(scope, operations);
   const cycle = lowerCycle(
     scope,
     operations.filter((operation) => !isSubroutine(operation)),
-    points,
   );
   const parameters = entryList(operations);
   lowerEnding(scope, parameters);
   const subroutine = scope.jumps.subroutines.get('*INZSR');
   const firstTime: Statement[] = subroutine ? [{ kind: 'perform', subroutine }] : [];
+  // An *INZSR that did not reach its end runs again at the next call.
+  const prepared = scope.lasting(ir.BOOLEAN);
   // Subprocedures have been lowered already, so the list of copies for RESET is complete.
   const body = [
-    ir.when(isFresh, cycle.start),
+    ir.when(isFresh, [...cycle.start, ir.assign(prepared, ir.FALSE)]),
     ...parameterMoves(scope, parameters, 'in'),
-    ir.when(isFresh, [...firstTime, ...scope.resetSaves]),
+    ir.when(ir.not(ir.temporary(prepared)), [...firstTime, ...scope.resetSaves, ir.assign(prepared, ir.TRUE)]),
     ...cycle.body,
   ];
   const retry: Target = {};
-  const handling = errorSubroutines(scope, points, ir.exit(retry));
+  const handling = errorSubroutines(scope, ir.exit(retry));
   if (handling.length === 0) return body;
   const failure = scope.temporary(ir.OPAQUE);
   const attemptOnce = guarded(

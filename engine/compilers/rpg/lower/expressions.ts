@@ -12,7 +12,7 @@ import { afterStatements, elementOf, overArray } from './arrays.ts';
 import { lowerBuiltin } from './builtins/table.ts';
 import { lowerCallValue } from './calls.ts';
 import { COMPARISONS, compareOperands } from './comparison.ts';
-import { addDuration, durationOf } from './durations.ts';
+import { addDuration, convertTemporal, durationOf, withPart } from './durations.ts';
 import { numberLiteral, quotedLiteral, specialWord } from './literals.ts';
 import { applyArithmetic, applyDivision, integerResult, LONG_FLOAT } from './precision.ts';
 import { findReference, usable } from './references.ts';
@@ -21,6 +21,7 @@ import {
   asCondition,
   asCount,
   asNumber,
+  asTemporal,
   asText,
   asValue,
   conditionValue,
@@ -157,9 +158,11 @@ function lowerBinary(scope: Scope, expr: Of<'binary'>): Value {
     );
   const left = lowerValue(scope, expr.left);
   const additive = operator === '+' || operator === '-';
-  if (additive && isTemporal(left.type))
-    return addDuration(left, durationOf(scope, expr.right) ?? reject('badOperands', operator), operator);
+  const duration = additive && isTemporal(left.type) && durationOf(scope, expr.right);
+  if (duration) return addDuration(left, duration, operator);
   const right = lowerValue(scope, expr.right);
+  if (operator === '+' && left.type.kind === 'date' && right.type.kind === 'time')
+    return withPart(convertTemporal(asTemporal(left), { kind: 'timestamp', fraction: 6 }), right);
   if (additive && left.type.kind === 'pointer') return lowerPointerArithmetic(operator, left, right);
   if (operator === '+' && isText(left) && isText(right)) {
     const [first, second] = asCommonText([left, right]);

@@ -3,7 +3,7 @@
 import { charType, isNumeric, isString, isTemporal } from '../../../values/data-type.ts';
 import * as ir from '../../backend/build.ts';
 import type { Statement } from '../../backend/ir.ts';
-import type { Initial, Operand, Reference, ScalarType, Subfield } from '../check/model.ts';
+import type { Initial, Operand, Reference, ScalarType, StructureType, Subfield } from '../check/model.ts';
 import type { Scope } from '../check/scope.ts';
 import { sizeOf, typeName } from '../check/types.ts';
 import { reject } from '../problems.ts';
@@ -46,12 +46,22 @@ function requireFit(type: ScalarType, operand: Operand): void {
     reject('badOperand', `an initial value that fits the ${typeName(type)} field`, 'a longer one');
 }
 
+function initialWithin(
+  { initialized }: StructureType,
+  initial: Initial | undefined,
+  subfield: Subfield,
+): Initial | undefined {
+  if (initial === 'plain' && subfield.initial === 'declared' && !subfield.isNested) return 'declared';
+  if (initial !== 'declared' && initial !== 'completed') return initial;
+  if (!initialized && initial === 'declared') return subfield.initial;
+  return subfield.isNested ? 'completed' : (subfield.initial ?? 'plain');
+}
+
 function initializeOne(scope: Scope, element: Reference, initial: Initial | undefined): Statement[] {
   const { type } = element;
   if (type.kind === 'structure') {
     const parts = [...type.subfields.values()].flatMap((subfield) => {
-      const declared = subfield.initial ?? (type.initialized ? 'default' : undefined);
-      const own = initial === 'declared' ? declared : initial;
+      const own = initialWithin(type, initial, subfield);
       return own ? [{ subfield, statements: initialize(scope, subfieldOf(element, subfield), own) }] : [];
     });
     const blanks = blankBetween(

@@ -87,6 +87,7 @@ const DATE_PARTS: Record<string, [number, number] | undefined> = {
 
 export function specialWord(scope: Scope, word: string): Operand | undefined {
   if (word === '*NULL') return { type: { kind: 'pointer' }, code: ir.NULL };
+  if (word.startsWith('*XML_')) notImplemented(`The XML event ${word}`);
   if (word === '*USER') return textResult(ir.intrinsic('currentUser', { ...ir.TEXT, length: 10 }, ir.JOB), 10);
   const format = jobDateFormat(scope, word);
   if (format?.kind === 'date') {

@@ -10,7 +10,7 @@ import type { Scope } from '../check/scope.ts';
 import { letterType, sizeOf } from '../check/types.ts';
 import { attempt, notImplemented, reject } from '../problems.ts';
 import { assign } from './assignment.ts';
-import { editCode, edited } from './builtins/conversions.ts';
+import { editCode, edited, floatText } from './builtins/conversions.ts';
 import { constantText } from './constants.ts';
 import { lowerCondition, lowerValue } from './expressions.ts';
 import { initialize } from './initialization.ts';
@@ -39,7 +39,7 @@ function pieceOf(scope: Scope, field: OutputField, value: Value): Piece {
   if (!isNumeric(value.type) || value.type.kind === 'float') {
     return field.editCode || (name && constant)
       ? reject('badOperand', 'a decimal field to edit', wordOf(name))
-      : asItIs(value);
+      : asItIs(value.type.kind === 'float' && !format ? floatText(scope, value) : value);
   }
   const code = field.editCode || (isPageCounter(field) && !constant ? 'Z' : '');
   if (code) return asItIs(edited(scope, value, editCode(scope, code, name, constant)));

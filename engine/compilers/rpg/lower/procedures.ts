@@ -1,19 +1,22 @@
 // Subroutines and subprocedures.
 
+import { charType } from '../../../values/data-type.ts';
 import * as ir from '../../backend/build.ts';
-import type { Statement, Subroutine, Target, Temporary } from '../../backend/ir.ts';
-import type { Operation } from '../ast.ts';
+import type { Expression, Statement, Subroutine, Target, Temporary } from '../../backend/ir.ts';
+import type { Expr, Operation } from '../ast.ts';
 import { wordOf } from '../check/keywords.ts';
 import type { Initializer, Scope } from '../check/scope.ts';
 import type { LocalProcedure } from '../check/signatures.ts';
+import { workField } from '../check/storage.ts';
 import { attempt, PROBLEMS, reject } from '../problems.ts';
 import { assign } from './assignment.ts';
 import { returnedType } from './calls.ts';
 import { lowerOperand } from './expressions.ts';
+import { BLANKS } from './figuratives.ts';
 import { Jumps } from './jumps.ts';
-import { targetOf } from './references.ts';
+import { findReference, targetOf } from './references.ts';
 import { checked, guarded, lowerStatements, mark } from './statements.ts';
-import { conditionValue } from './values.ts';
+import { conditionValue, encoded, loadValue } from './values.ts';
 
 export function isSubroutine({ opcode }: Operation): boolean {
   return opcode === 'BEGSR';
@@ -36,7 +39,23 @@ export function lowerSubroutines(scope: Scope, operations: Operation[]): void {
     subroutine.body = jumps.within(operation, () => subroutineBody(scope, operation));
 }
 
-function subroutineBody(scope: Scope, { clauses, end }: Operation): Statement[] {
+/** A field that holds the place is blanked, so that it does not serve a later error too. */
+function goToReturnPoint(scope: Scope, subroutine: string, place: Expr): Statement[] {
+  const { state, returnPoints } = scope.unit;
+  if (subroutine !== '*PSSR' && !scope.files.some(({ keywords }) => keywords.words('INFSR')[0] === subroutine))
+    reject('badOperation', 'A return point', 'this is not an error subroutine');
+  const chosen = workField(scope, { type: charType(6) });
+  const field = findReference(scope, place);
+  const is = (word: string): Expression => ir.compare('eq', loadValue(chosen).code, ir.text(encoded(word)));
+  return [
+    assign(chosen, lowerOperand(scope, place)),
+    ...(field ? [assign(field, BLANKS)] : []),
+    ...Object.entries(returnPoints).map(([word, target]) => ir.when(is(word), [{ kind: 'goto', target }])),
+    ir.when(is('*CANCL'), [ir.run('cancelProgram', state)]),
+  ];
+}
+
+function subroutineBody(scope: Scope, { clauses, end, factor1: [name] }: Operation): Statement[] {
   const target: Target = {};
   scope.jumps.subroutineEnd = target;
   const body = lowerStatements(scope, clauses[0].body);
@@ -48,7 +67,7 @@ function subroutineBody(scope: Scope, { clauses, end }: Operation): Statement[] 
     } = operation;
     const label: Statement[] = tag ? [{ kind: 'label', target: scope.jumps.tag(wordOf(tag)) }] : [];
     if (returnPoint && scope.parent) reject('badOperation', 'A return point', 'it is in a subprocedure');
-    return returnPoint ? [...label, assign(scope.unit.returnPoint, lowerOperand(scope, returnPoint))] : label;
+    return returnPoint ? [...label, ...goToReturnPoint(scope, wordOf(name), returnPoint)] : label;
   };
   return [{ kind: 'block', target, body }, ...((end && checked(scope, end, () => ending(end))) ?? [])];
 }

@@ -84,7 +84,7 @@ export function positionIn(scope: Scope, dimension: Dimension, subscript: Expr, 
   return ir.sequence(effects, ir.intrinsic('elementPosition', ir.COUNT, index, inUse));
 }
 
-function subfieldNamed(type: RpgType, name: string): Subfield {
+export function subfieldNamed(type: RpgType, name: string): Subfield {
   return (type.kind === 'structure' && type.subfields.get(name)) || reject('undefinedName', name);
 }
 
@@ -97,6 +97,8 @@ function nullIndicatorOf(scope: Scope, [field]: Expr[]): Reference {
 
 /** The storage that `expr` names, or nothing if it is some other kind of expression. */
 export function findReference(scope: Scope, expr: Expr, forWrite = false): Reference | undefined {
+  const evaluated = scope.evaluated.get(expr);
+  if (evaluated) return evaluated;
   switch (expr.kind) {
     case 'name': {
       const symbol = scope.find(expr.name);

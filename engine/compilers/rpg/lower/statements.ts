@@ -6,7 +6,7 @@ import type { Operation } from '../ast.ts';
 import type { Scope } from '../check/scope.ts';
 import { attempt, notImplemented, reject } from '../problems.ts';
 import { lowerCondition } from './expressions.ts';
-import { setIndicator } from './indicators.ts';
+import { isOn, setIndicator } from './indicators.ts';
 import { type Handler, STATUS_RANGES } from './operations/handler.ts';
 import { handlers } from './operations/table.ts';
 
@@ -59,7 +59,8 @@ function lowerOperation(scope: Scope, operation: Operation): Statement[] {
   const stray = indicators.find((name, position) => name && !allowed.includes(`${position}`));
   if (stray) reject('badOperation', opcode, `it does not set the indicator ${stray}`);
   const body = withErrorHandling(scope, operation, handler, handler.lower(scope, operation));
-  return [mark(operation), ...(handler.ownsCondition ? body : conditioned(scope, operation, body))];
+  const statements = [mark(operation), ...(handler.ownsCondition ? body : conditioned(scope, operation, body))];
+  return operation.level ? [ir.when(isOn(scope, operation.level), statements)] : statements;
 }
 
 export function lowerStatements(scope: Scope, operations: readonly Operation[]): Statement[] {

@@ -74,6 +74,7 @@ export function parseOperands(tokens: Tokens, operation: Operation, { free, opti
   else if (free === 'expression') operation.factor2 = tokens.done ? [] : [parseExpression(tokens)];
   else if (free === 'list') operation.factor2 = tokens.done ? [] : parseList(tokens);
   else parseFields(tokens, operation, free ?? [], optionalFirst);
+  if (operation.opcode === 'SORTA' && tokens.peek().text === '%FIELDS') operation.result = [parseExpression(tokens)];
   tokens.expectEnd();
 }
 

@@ -111,7 +111,8 @@ export class SourceReader {
     if (fullyFree) this.lines.push({ at, form: '', text });
     else if (form === '' && !text.slice(0, 7).includes('\t')) {
       if (/\S\S/.test(text.slice(79, 81)) && !/;|\/\//.test(text.slice(6, 80))) reject('lostText');
-      this.lines.push({ at, form, text: text.slice(6, 80) });
+      // A literal that is continued with a hyphen goes on in column 8.
+      this.lines.push({ at, form, text: text.slice(text[6] === ' ' ? 7 : 6, 80) });
     } else if (text.slice(0, 80).trimEnd().includes('\t')) reject('tab');
     // A plus in column 7 continues an SQL statement, which has been reported at its first line.
     else if (text[6] !== '+') this.lines.push({ at, form, text: text.slice(0, 80).padEnd(80) });

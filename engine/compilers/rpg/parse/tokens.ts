@@ -103,7 +103,9 @@ export function tokenize(segments: readonly Segment[]): Token[] {
     } else if (name !== undefined) {
       const spelling = ellipsis ? continuedName(name) : name;
       tokens.push({ kind: name[0] === '%' ? 'builtin' : 'name', text: spelling.toUpperCase(), spelling, at, tight });
-    } else tokens.push({ kind: number ? 'number' : 'symbol', text: number ?? symbol, at, tight });
+    } else if (number && match.index === 0 && tokens.at(-1)?.kind === 'number')
+      tokens[tokens.length - 1].text += number;
+    else tokens.push({ kind: number ? 'number' : 'symbol', text: number ?? symbol, at, tight });
   }
   return tokens;
 }

@@ -28,10 +28,10 @@ import {
 } from '../values.ts';
 import { type Builtin, type Builtins, builtin } from './builtin.ts';
 
-function floatText(value: Value): TextValue {
+export function floatText({ control }: Scope, value: Value): TextValue {
   const { type, code } = asNumber(value);
   const isShort = type.kind === 'float' && type.bytes === 4;
-  const operands = [ir.toFloat(code), ir.boolean(isShort)];
+  const operands = [ir.toFloat(code), ir.boolean(isShort), ir.constant(control.decimalEdit.at(-1))];
   return textResult(ir.intrinsic('floatText', { ...ir.TEXT, length: isShort ? 14 : 23 }, ...operands), 0);
 }
 
@@ -40,7 +40,7 @@ export function toCharacters(scope: Scope, value: Value, format?: Expr): TextVal
   if (isTemporal(value.type)) return temporalToText(asTemporal(value), chosenFormat(format, value.type));
   if (format) notImplemented('%CHAR with a CCSID');
   if (isText(value)) return asText(value, false);
-  if (value.type.kind === 'float') return floatText(value);
+  if (value.type.kind === 'float') return floatText(scope, value);
   const { digits, scale, code } = shownDigits(asExact(value), scope.control.precision);
   return textResult(
     ir.intrinsic('decimalText', ir.TEXT, code, ir.integer(scale), ir.constant(scope.control.decimalEdit)),
@@ -129,7 +129,7 @@ export function conversionBuiltins(): Builtins {
     '%UNS': convertingTo(integerType(8, false), false),
     '%UNSH': convertingTo(integerType(8, false), true),
     '%FLOAT': convertingTo(LONG_FLOAT, false),
-    '%EDITFLT': builtin(1, 1, (scope, [operand]) => floatText(lowerValue(scope, operand))),
+    '%EDITFLT': builtin(1, 1, (scope, [operand]) => floatText(scope, lowerValue(scope, operand))),
     '%EDITC': builtin(2, 3, (scope, [operand, code, fill]) =>
       edited(
         scope,

@@ -2,9 +2,7 @@ import { digitsOf, integerType, isNumeric, MAX_DIGITS, packedType, scaleOf } fro
 import { absolute } from '../../../../values/decimal.ts';
 import * as ir from '../../../backend/build.ts';
 import type { Statement } from '../../../backend/ir.ts';
-import type { Expr } from '../../ast.ts';
-import type { ScalarType, Value } from '../../check/model.ts';
-import type { Scope } from '../../check/scope.ts';
+import type { Figurative, ScalarType, Value } from '../../check/model.ts';
 import { varyingType } from '../../check/types.ts';
 import { reject } from '../../problems.ts';
 import { compareOperands } from '../comparison.ts';
@@ -113,8 +111,16 @@ function bitwise(operator: 'and' | 'or' | 'xor' | 'not', fewest: number, most: n
   });
 }
 
-function typeOfOperand(scope: Scope, operand: Expr): ScalarType {
-  return scalarOf(shapeOf(scope, operand).type);
+/** Of an enumeration, it is that of its values. */
+function limit(constant: Figurative, among: Builtin): Builtin {
+  return builtin(1, 1, (scope, [operand]) => {
+    const symbol = operand.kind === 'name' ? scope.find(operand.name) : undefined;
+    if (symbol?.kind !== 'enumeration') return materialize(constant, scalarOf(shapeOf(scope, operand).type));
+    return among.lower(
+      scope,
+      [...symbol.members.keys()].map((name) => ({ kind: 'member', target: operand, name })),
+    );
+  });
 }
 
 export function numberBuiltins(): Builtins {
@@ -140,8 +146,8 @@ export function numberBuiltins(): Builtins {
     '%MAX': extreme('ge'),
     '%MIN': extreme('le'),
     '%DECPOS': builtin(1, 1, (scope, [operand]) => integerLiteral(scaleOf(asExact(attributesOf(scope, operand)).type))),
-    '%HIVAL': builtin(1, 1, (scope, [operand]) => materialize(HIGHEST, typeOfOperand(scope, operand))),
-    '%LOVAL': builtin(1, 1, (scope, [operand]) => materialize(LOWEST, typeOfOperand(scope, operand))),
+    '%HIVAL': limit(HIGHEST, extreme('ge')),
+    '%LOVAL': limit(LOWEST, extreme('le')),
     '%BITAND': bitwise('and', 2, ANY_NUMBER),
     '%BITOR': bitwise('or', 2, ANY_NUMBER),
     '%BITXOR': bitwise('xor', 2, 2),

@@ -1,30 +1,52 @@
 // LOOKUP, SORTA, OCCUR, and the heap.
 
-import { isString } from '../../../../values/data-type.ts';
+import { isDecimal, isString, packedType } from '../../../../values/data-type.ts';
 import * as ir from '../../../backend/build.ts';
 import type { Expression, Statement } from '../../../backend/ir.ts';
 import type { Expr, Operation } from '../../ast.ts';
 import { wordOf } from '../../check/keywords.ts';
-import type { Reference } from '../../check/model.ts';
+import type { Operand, Reference, RpgType } from '../../check/model.ts';
 import type { Scope } from '../../check/scope.ts';
 import { sizeOf } from '../../check/types.ts';
 import { notImplemented, reject } from '../../problems.ts';
-import { countedLoop, sliceFrom, sliceOf } from '../arrays.ts';
+import { countedLoop, type Slice, sliceFrom, sliceOf } from '../arrays.ts';
 import { assign } from '../assignment.ts';
 import { selectInTables } from '../builtins/arrays.ts';
 import { occurrencesOf } from '../builtins/storage.ts';
 import { compareOperands } from '../comparison.ts';
 import { lowerOperand, lowerValue } from '../expressions.ts';
 import { setResulting } from '../indicators.ts';
-import { addressOf, asArray, elementAt, findReference, partOf, referenceTo, targetOf } from '../references.ts';
+import {
+  type ArrayReference,
+  addressOf,
+  asArray,
+  elementAt,
+  findReference,
+  partOf,
+  referenceTo,
+  subfieldNamed,
+  subfieldOf,
+  targetOf,
+} from '../references.ts';
 import { type Relation, search } from '../search.ts';
-import { asCount, asPointer, countValue, loadValue } from '../values.ts';
+import { asCount, asPointer, countValue, isFigurative, loadValue } from '../values.ts';
 import { setOccurrence } from './eval.ts';
 import { ALL_INDICATORS, type Handlers, STATUS_RANGES } from './handler.ts';
 
 function hasOccurrences(scope: Scope, expr: Expr | undefined): boolean {
   const symbol = expr?.kind === 'name' ? scope.find(expr.name) : undefined;
   return symbol?.kind === 'data' && symbol.occurrences !== undefined;
+}
+
+/** LOOKUP compares digits, and ignores where the decimal point is. */
+function withPointOf(element: RpgType, argument: Operand): Operand {
+  if (element.kind === 'structure' || !isDecimal(element) || isFigurative(argument) || !isDecimal(argument.type))
+    return argument;
+  const { digits, scale } = argument.type;
+  return {
+    type: packedType(Math.max(digits, element.scale), element.scale),
+    code: ir.movePoint(ir.rescale(argument.code, scale), element.scale),
+  };
 }
 
 function lowerLookup(
@@ -45,7 +67,7 @@ function lowerLookup(
     undefined,
     effects,
   );
-  const argument = lowerOperand(scope, wanted);
+  const argument = withPointOf(slice.array.type, lowerOperand(scope, wanted));
   const position = search(scope, slice, argument, relation, effects, false);
   const found = ir.compare('ge', position, ir.integer(0));
   const isEqual = scope.once(
@@ -72,12 +94,20 @@ function sortKey(element: Reference): Expression {
   return ir.intrinsic('fitText', code.type, code, ir.integer(type.length), ir.boolean(type.kind === 'ucs2'));
 }
 
-function lowerSort(scope: Scope, { extenders, factor2: [name] }: Operation): Statement[] {
+/** The sort is stable, so sorting by each key of %FIELDS from the last to the first sorts by them all. */
+function lowerSort(scope: Scope, { extenders, factor2: [name], result: [fields] }: Operation): Statement[] {
   const effects: Statement[] = [];
   const { array, count } = sliceOf(scope, name, effects, true);
+  const keyArray = (key: Expr): ArrayReference => asArray(subfieldOf(array, subfieldNamed(array.type, wordOf(key))));
+  const arrays = fields?.kind === 'builtin' ? fields.operands.map(keyArray).reverse() : [array];
+  return [...effects, ...arrays.flatMap((each) => sortBy(scope, { array: each, count }, extenders))];
+}
+
+function sortBy(scope: Scope, { array, count }: Slice, extenders: string): Statement[] {
+  const effects: Statement[] = [];
   const { stride, order, record = { back: 0, size: sizeOf(array.type) } } = array.dimension;
   if (array.type.kind === 'structure' && !array.dimension.record)
-    reject('badOperand', 'a subfield to sort by, as in ds(*).key', wordOf(name));
+    reject('badOperand', 'a subfield to sort by, as in ds(*).key', array.root.name);
   const keys = scope.once(ir.list([]), effects);
   const counter = scope.temporary(ir.COUNT);
   const collect = countedLoop(counter, count, [

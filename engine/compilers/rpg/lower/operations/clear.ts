@@ -7,7 +7,7 @@ import { isSpecial } from '../../check/keywords.ts';
 import type { Reference } from '../../check/model.ts';
 import type { Scope } from '../../check/scope.ts';
 import { sizeOf, totalSize } from '../../check/types.ts';
-import { elementOf, forEachElement } from '../arrays.ts';
+import { currentElement, elementOf, forEachElement, sliceOf, withoutElements } from '../arrays.ts';
 import { initialize } from '../initialization.ts';
 import { fieldReference } from '../records.ts';
 import { findReference, pinned, targetOf, wholeBytes } from '../references.ts';
@@ -26,17 +26,21 @@ function reset(scope: Scope, target: Reference): Statement[] {
   return [ir.copy(wholeBytes(target), wholeBytes(saved), totalSize(target))];
 }
 
-function targetsOf(scope: Scope, { factor1, factor2, result: [name] }: Operation): Reference[] {
-  const given = (word: string): boolean => [...factor1, ...factor2].some((expr) => isSpecial(expr, word));
+function isGiven({ factor1, factor2 }: Operation, word: string): boolean {
+  return [...factor1, ...factor2].some((expr) => isSpecial(expr, word));
+}
+
+function targetsOf(scope: Scope, operation: Operation): Reference[] {
+  const [name] = operation.result;
   const symbol = name?.kind === 'name' && !findReference(scope, name) ? scope.lookup(name.name) : undefined;
   if (symbol?.kind !== 'format') {
     const target = targetOf(scope, name);
-    return [given('*ALL') ? parameterField(scope, name) : target];
+    return [isGiven(operation, '*ALL') ? parameterField(scope, name) : target];
   }
   const { format, fields, file } = symbol;
   // Only fields that the program can write out are affected, unless *ALL is given.
-  if (!file.usage.output && !file.usage.update && !given('*ALL')) return [];
-  const kept = given('*NOKEY') ? format.keys.map((key) => key.name) : [];
+  if (!file.usage.output && !file.usage.update && !isGiven(operation, '*ALL')) return [];
+  const kept = isGiven(operation, '*NOKEY') ? format.keys.map((key) => key.name) : [];
   return fields
     .filter(({ field }) => !kept.includes(field.name))
     .flatMap((field) => {
@@ -49,11 +53,21 @@ function restoring(restore: (scope: Scope, target: Reference) => Statement[]): H
   return {
     errors: STATUS_RANGES.reset,
     lower(scope: Scope, operation: Operation): Statement[] {
-      return targetsOf(scope, operation).flatMap((target) => {
+      const [name] = operation.result;
+      if (name?.kind === 'builtin' && name.name === '%SUBARR') {
+        return forEachElement(scope, () => {
+          const element = currentElement(scope, (setup) => sliceOf(scope, name, setup, true), name.name);
+          return withoutElements(scope, () => restore(scope, element));
+        });
+      }
+      const restored = targetsOf(scope, operation).flatMap((target) => {
         const effects: Statement[] = [];
         const statements = restore(scope, pinned(scope, target, effects));
         return [...effects, ...statements];
       });
+      const symbol = name?.kind === 'name' && isGiven(operation, '*ALL') ? scope.find(name.name) : undefined;
+      const current = symbol?.kind === 'data' && symbol.occurrences?.current;
+      return current ? [...restored, ir.assign(current, ir.integer(0))] : restored;
     },
   };
 }

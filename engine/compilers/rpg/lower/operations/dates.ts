@@ -6,6 +6,7 @@ import type { Statement } from '../../../backend/ir.ts';
 import type { Operation } from '../../ast.ts';
 import type { Scope } from '../../check/scope.ts';
 import { reject } from '../../problems.ts';
+import { elementOf, forEachElement } from '../arrays.ts';
 import { assign } from '../assignment.ts';
 import { currentTemporal } from '../builtins/dates.ts';
 import { addDuration, convertTemporal, difference, temporalPart, unitOf } from '../durations.ts';
@@ -13,14 +14,14 @@ import { lowerValue } from '../expressions.ts';
 import { targetOf } from '../references.ts';
 import { chosenFormat, temporalFrom } from '../temporal-text.ts';
 import { asExact, asTemporal, loadValue } from '../values.ts';
-import { type Handlers, STATUS_RANGES } from './handler.ts';
+import { type Handler, type Handlers, STATUS_RANGES } from './handler.ts';
 import { characters } from './moves.ts';
 
 function lowerDuration(
   scope: Scope,
   { opcode, factor1: [base], factor2: [amount, unit], result }: Operation,
 ): Statement[] {
-  const target = targetOf(scope, result[0]);
+  const target = elementOf(scope, targetOf(scope, result[0]));
   if (opcode === 'SUBDUR' && result[1]) {
     return [
       assign(target, difference(lowerValue(scope, base), lowerValue(scope, amount), unitOf(result[1])), { wrap: true }),
@@ -37,7 +38,7 @@ function lowerDuration(
 }
 
 function lowerExtract(scope: Scope, { factor2: [source, unit], result }: Operation): Statement[] {
-  const target = targetOf(scope, result[0]);
+  const target = elementOf(scope, targetOf(scope, result[0]));
   const value = lowerValue(scope, source);
   const part = temporalPart(value, unitOf(unit));
   // The year has as many digits as the field's format shows.
@@ -79,12 +80,16 @@ function lowerTime(scope: Scope, { result }: Operation): Statement[] {
   ];
 }
 
+function elementwise(lower: Handler['lower']): Handler['lower'] {
+  return (scope, operation) => forEachElement(scope, () => lower(scope, operation));
+}
+
 export function dateHandlers(): Handlers {
   const errors = STATUS_RANGES.date;
   return {
-    ADDDUR: { lower: lowerDuration, errors },
-    SUBDUR: { lower: lowerDuration, errors },
-    EXTRCT: { lower: lowerExtract, errors },
+    ADDDUR: { lower: elementwise(lowerDuration), errors },
+    SUBDUR: { lower: elementwise(lowerDuration), errors },
+    EXTRCT: { lower: elementwise(lowerExtract), errors },
     TEST: { lower: lowerTest, errors },
     TIME: { lower: lowerTime },
   };

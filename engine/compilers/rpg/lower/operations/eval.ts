@@ -12,6 +12,7 @@ import { notImplemented, reject } from '../../problems.ts';
 import {
   countedLoop,
   currentElement,
+  type Elements,
   elementOf,
   forEachElement,
   sliceOf,
@@ -26,8 +27,10 @@ import { lowerOperand, lowerValue } from '../expressions.ts';
 import { repeated } from '../figuratives.ts';
 import { initialize } from '../initialization.ts';
 import {
+  type ArrayReference,
   addressOf,
   asArray,
+  currentCount,
   elementAt,
   partOf,
   pinned,
@@ -103,14 +106,14 @@ function assignElementCount(scope: Scope, [name, option]: Expr[], value: () => O
   // Every element always has storage, so there is nothing to allocate.
   if (isSpecial(option, '*ALLOC')) return effects;
   if (option) notImplemented('%ELEM with *KEEP');
-  // Elements are initialised as they are dropped, so that they are fresh when the array grows again.
+  return [...effects, ...refreshElements(scope, array, wanted, ir.temporary(current)), ir.assign(current, wanted)];
+}
+
+/** Elements are initialised as they are dropped, so that they are fresh when the array grows again. */
+function refreshElements(scope: Scope, array: ArrayReference, from: Expression, to: Expression): Statement[] {
   const counter = scope.temporary(ir.COUNT);
-  const reset = initialize(scope, elementAt(array, ir.add(wanted, ir.temporary(counter))), array.root.initial);
-  return [
-    ...effects,
-    ...countedLoop(counter, ir.subtract(ir.temporary(current), wanted), reset),
-    ir.assign(current, wanted),
-  ];
+  const reset = initialize(scope, elementAt(array, ir.add(from, ir.temporary(counter))), array.root.initial);
+  return countedLoop(counter, ir.subtract(to, from), reset);
 }
 
 export function setOccurrence(scope: Scope, structure: Expr, occurrence: Expression): Statement {
@@ -141,13 +144,25 @@ const ASSIGNERS: Record<string, Assigner | undefined> = {
 function assignGrowing(scope: Scope, target: Reference, value: () => Operand, how: Assigning): Statement[] {
   const array = asArray(target);
   const { current, count } = array.dimension;
-  return forEachElement(scope, (elements) => {
-    const operand = value();
+  const inUse = currentCount(array.dimension);
+  const before = scope.temporary(ir.COUNT);
+  const assignments = forEachElement(scope, (elements) => {
+    const operand = onceIfScalar(scope, elements, value);
     if (current && elements.counts.length > 0) {
       elements.setup.push(ir.assign(current, smallest([...elements.counts, ir.integer(count)])));
     }
     return [assign(elementOf(scope, array), operand, how)];
   });
+  return [ir.assign(before, inUse), ...assignments, ...refreshElements(scope, array, inUse, ir.temporary(before))];
+}
+
+/** A single value that is assigned to an array is worked out before any element changes. */
+function onceIfScalar(scope: Scope, { counts, setup }: Elements, value: () => Operand): Operand {
+  const arrays = counts.length;
+  const operand = value();
+  return isFigurative(operand) || counts.length > arrays
+    ? operand
+    : { ...operand, code: scope.once(operand.code, setup) };
 }
 
 function lowerEval(scope: Scope, { opcode, extenders, result: [name], factor2: [source] }: Operation): Statement[] {
@@ -158,11 +173,23 @@ function lowerEval(scope: Scope, { opcode, extenders, result: [name], factor2: [
     return forEachElement(scope, () => assigner(scope, name.operands, () => lowerOperand(scope, source), how));
   const isPart = name.kind === 'builtin' && name.name === '%SUBARR';
   const whole = isPart ? undefined : targetOf(scope, name);
-  if (whole && !whole.dimension) return [assign(whole, valueFor(whole.type), how)];
+  if (whole && !whole.dimension) {
+    // The target of += and its kind is also the left operand.
+    const effects: Statement[] = [];
+    const target = source.kind === 'binary' && source.left === name ? pinned(scope, whole, effects) : whole;
+    scope.evaluated.set(name, target);
+    return [...effects, assign(target, valueFor(target.type), how)];
+  }
   if (whole?.dimension?.grows) return assignGrowing(scope, whole, () => valueFor(whole.type), how);
-  return forEachElement(scope, () => {
+  return forEachElement(scope, (elements) => {
     const target = currentElement(scope, (setup) => sliceOf(scope, name, setup, true), 'that is assigned');
-    return [assign(target, valueFor(target.type), how)];
+    return [
+      assign(
+        target,
+        onceIfScalar(scope, elements, () => valueFor(target.type)),
+        how,
+      ),
+    ];
   });
 }
 

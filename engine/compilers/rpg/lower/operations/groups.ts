@@ -5,9 +5,11 @@ import type { Expression, Statement, Target } from '../../../backend/ir.ts';
 import type { Clause, Expr, Operation } from '../../ast.ts';
 import { wordOf } from '../../check/keywords.ts';
 import type { Scope } from '../../check/scope.ts';
+import { workField } from '../../check/storage.ts';
 import { reject } from '../../problems.ts';
+import { assign } from '../assignment.ts';
 import { constantInteger, constantText } from '../constants.ts';
-import { lowerCondition } from '../expressions.ts';
+import { lowerCondition, lowerValue } from '../expressions.ts';
 import { checked, conditioned, guarded, lowerStatements, mark, statusBetween } from '../statements.ts';
 import { comparing } from './branches.ts';
 import { ALL_INDICATORS, type Handlers, STATUS_RANGES } from './handler.ts';
@@ -49,7 +51,11 @@ function choice(scope: Scope, clauses: Clause[], subject?: Expr): Statement[] {
 
 function lowerSelect(scope: Scope, { clauses: [first, ...clauses], factor2: [subject] }: Operation): Statement[] {
   if (first.body.length > 0) reject('misplaced', first.body[0].opcode, 'it comes before the first WHEN');
-  return choice(scope, clauses, subject);
+  if (!subject) return choice(scope, clauses, subject);
+  const value = lowerValue(scope, subject);
+  const held = workField(scope, { type: value.type });
+  scope.evaluated.set(subject, held);
+  return [assign(held, value), ...choice(scope, clauses, subject)];
 }
 
 function lowerCases(scope: Scope, { clauses }: Operation): Statement[] {

@@ -20,7 +20,7 @@ import { sizeOf } from '../../check/types.ts';
 import { reject } from '../../problems.ts';
 import { elementOf, forEachElement } from '../arrays.ts';
 import { assign } from '../assignment.ts';
-import { convertTemporal } from '../durations.ts';
+import { convertTemporal, withPart } from '../durations.ts';
 import { lowerOperand } from '../expressions.ts';
 import { repeated, ZEROS } from '../figuratives.ts';
 import { setSignIndicators } from '../indicators.ts';
@@ -124,16 +124,10 @@ function moveOne(
   if (isTemporal(type)) {
     if (type.kind === 'date' && jobDateFormat(scope, wordOf(expr)))
       return [assign(target, { type, code: jobDate(scope) })];
-    if (!isTemporal(source.type)) return [assign(target, temporalFromEnd(source, format, type, scope, move))];
+    if (!isTemporal(source.type)) return [assign(target, temporalFromEnd(source, format, type, move))];
     if (type.kind !== 'timestamp' || source.type.kind === 'timestamp')
       return [assign(target, convertTemporal(asTemporal(source), type))];
-    const { code } = loadValue(target);
-    return [
-      assign(target, {
-        type,
-        code: ir.intrinsic('replaceTimestampPart', code.type, code, source.code, ir.constant(source.type.kind)),
-      }),
-    ];
+    return [assign(target, withPart(loadValue(target), source))];
   }
   if (isTemporal(source.type)) {
     const chosen = chosenFormat(format, source.type);
@@ -143,14 +137,8 @@ function moveOne(
 }
 
 /** A source longer than the format gives its left or right end, as the operation says. */
-function temporalFromEnd(
-  source: Value,
-  written: Expr | undefined,
-  type: TemporalType,
-  scope: Scope,
-  { left }: Move,
-): Value {
-  const format = chosenFormat(written, type.kind === 'timestamp' ? type : scope.control[type.kind]);
+function temporalFromEnd(source: Value, written: Expr | undefined, type: TemporalType, { left }: Move): Value {
+  const format = chosenFormat(written, type);
   if (!isText(source)) {
     const { type: given, code } = asExact(source);
     const surplus = left ? digitsOf(given) - digitsOf(temporalToNumber({ type, code }, format).type) : 0;
@@ -164,7 +152,7 @@ function temporalFromEnd(
   }
   const text = asText(source, false);
   const needed = sizeOf(format.type);
-  const isLonger = !left && type.kind !== 'timestamp' && !text.type.prefix && text.type.length > needed;
+  const isLonger = !left && !text.type.prefix && text.type.length > needed;
   return temporalFrom(
     isLonger
       ? textResult(ir.slice(text.code, ir.integer(text.type.length - needed), ir.integer(needed), 'RNX0112'), needed)

@@ -1,0 +1,25 @@
+**free
+dcl-s n int(10);
+dcl-s a int(10) dim(3) inz(1);
+dcl-s grown char(1) dim(*auto : 10) inz('?');
+a(next()) += 10;
+dsply (%char(n) + ' ' + %char(a(1)));
+a = a(1) + 1;
+dsply (%char(a(1)) + ' ' + %char(a(3)));
+select next();
+when-is 5;
+when-is 3;
+  dsply 'three';
+when-is 2;
+  dsply 'two';
+endsl;
+grown = %list('a' : 'b' : 'c');
+grown = %subarr(grown : 3);
+grown(3) = 'z';
+dsply %concatarr(*none : grown);
+return;
+dcl-proc next;
+  dcl-pi *n int(10); end-pi;
+  n += 1;
+  return n;
+end-proc;

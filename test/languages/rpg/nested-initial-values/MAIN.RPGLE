@@ -1,0 +1,20 @@
+**free
+dcl-ds outer qualified inz;
+  dcl-ds inner; n int(10); p packed(5) inz(7); end-ds;
+end-ds;
+dcl-ds five qualified template; n int(10) inz(5); end-ds;
+dcl-ds holder qualified template; s likeds(five) inz(*likeds); plain likeds(five); end-ds;
+dcl-ds top qualified; x likeds(holder) inz; end-ds;
+dcl-ds many occurs(3); f char(2); end-ds;
+dcl-s a char(1) dim(4) inz('a');
+dcl-s fixed int(10) const inz(3);
+dsply (%char(outer.inner.n) + %char(outer.inner.p));
+dsply (%char(top.x.s.n) + %char(top.x.plain.n));
+clear top;
+dsply %char(top.x.s.n);
+%occur(many) = fixed;
+clear *all many;
+dsply %char(%occur(many));
+clear %subarr(a : 2 : 2);
+dsply %concatarr('.' : a);
+return;
