@@ -5,8 +5,10 @@ import { programLoader } from '../engine/commands/program-loader.ts';
 import { supplyPrinterFiles } from '../engine/runtime/files/printer-file.ts';
 import { Store } from '../engine/store/store.ts';
 import { type Clock, systemClock } from '../engine/system/clock.ts';
+import { DataQueues } from '../engine/system/data-queues.ts';
 import { Estate } from '../engine/system/estate.ts';
 import { Members } from '../engine/system/members.ts';
+import { UserSpaces } from '../engine/system/user-spaces.ts';
 
 /** `path` may be `:memory:`. */
 export function openEstate(path: string, clock: Clock = systemClock, pragmas: readonly string[] = []): Estate {
@@ -19,6 +21,8 @@ export function openEstate(path: string, clock: Clock = systemClock, pragmas: re
   });
   supplyPrinterFiles(estate);
   estate.attached(Members);
+  estate.attached(DataQueues);
+  estate.attached(UserSpaces);
   estate.recover();
   return estate;
 }

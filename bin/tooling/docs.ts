@@ -7,6 +7,7 @@ import { APIS } from '../../engine/commands/api-list.ts';
 import { COMMANDS } from '../../engine/commands/command-list.ts';
 import { describeTool } from '../../mcp/catalog.ts';
 import { ROUTES } from '../../routes/registry.ts';
+import { apiReference } from './api-reference.ts';
 import { commandReference } from './command-reference.ts';
 import { ROOT } from './root.ts';
 import { rpgReference } from './rpg-reference.ts';
@@ -16,7 +17,8 @@ const CONTRACTS = 'test/contracts';
 
 const wanted = new Map([
   ['docs/tools.md', toolReference(ROUTES)],
-  ['docs/commands.md', commandReference(COMMANDS, APIS)],
+  ['docs/commands.md', commandReference(COMMANDS)],
+  ['docs/api-reference.md', apiReference(APIS)],
   ['docs/rpg-support.md', rpgReference()],
 ]);
 for (const route of ROUTES) {

@@ -1,6 +1,32 @@
 // The system APIs: programs in QSYS that the engine itself supplies. The program loader consults this list.
 
-import type { Program } from '../system/programs.ts';
-import { QCMDEXC } from './general/programs.ts';
+import type { Api } from './apis/api.ts';
+import { commandApis } from './apis/commands.ts';
+import { conversionApis } from './apis/conversions.ts';
+import { dataQueueApis } from './apis/data-queues.ts';
+import { fileApis } from './apis/files.ts';
+import { jobLogApis } from './apis/job-log.ts';
+import { jobApis } from './apis/jobs.ts';
+import { objectApis } from './apis/objects.ts';
+import { openListApis } from './apis/open-lists.ts';
+import { receiveMessageApis } from './apis/receive-messages.ts';
+import { sendMessageApis } from './apis/send-messages.ts';
+import { sortApis } from './apis/sort.ts';
+import { QUSLSPL } from './apis/spool.ts';
+import { userSpaceApis } from './apis/user-spaces.ts';
 
-export const APIS: readonly Program[] = [QCMDEXC];
+export const APIS: readonly Api[] = [
+  ...commandApis,
+  ...conversionApis,
+  ...dataQueueApis,
+  ...fileApis,
+  ...jobApis,
+  ...jobLogApis,
+  ...objectApis,
+  ...openListApis,
+  ...receiveMessageApis,
+  ...sendMessageApis,
+  ...sortApis,
+  ...userSpaceApis,
+  QUSLSPL,
+];

@@ -18,6 +18,10 @@ export class Frame {
   guards = 0;
   /** Tidies up if the program ends in any way but by returning. */
   onCancel: (() => void) | undefined = undefined;
+  /** For the main procedure of an ILE program: the name of the entry procedure that IBM i would show beneath it. */
+  entryProcedure = '';
+  /** Whether a status or notify message sent here would be taken as an exception. */
+  monitors: ((message: Message) => boolean) | undefined = undefined;
 
   constructor(
     readonly caller: Frame | undefined,

@@ -95,3 +95,9 @@ export function calendarDate(moment: Date): number {
 export function timeDigits(moment: Date): string {
   return moment.toISOString().slice(11, 19).replaceAll(':', '');
 }
+
+/** CYYMMDDHHMMSS. */
+export function centuryStamp(moment: number): string {
+  const digits = new Date(moment).toISOString().replace(/\D/g, '');
+  return `${Number(digits.slice(0, 2)) - 19}${digits.slice(2, 14)}`;
+}

@@ -4,6 +4,7 @@ import type { DecimalType, StringType } from '../values/data-type.ts';
 import { charType } from '../values/data-type.ts';
 import type { QualifiedName } from '../values/layout.ts';
 import type { Job } from './job.ts';
+import { objectLock } from './object-locks.ts';
 import type { SystemObject } from './objects.ts';
 import type { Steps } from './steps.ts';
 
@@ -55,14 +56,9 @@ export function writeDataArea(job: Job, area: DataArea, bytes: Buffer, offset = 
 
 /** Waits for the job's default wait time, and gives false if another job still holds the lock. Locks are counted. */
 export function* lockDataArea(job: Job, { object }: DataArea): Steps<boolean> {
-  return object ? yield* job.estate.locks.acquire(job, object) : true;
+  return !object || !(yield* job.estate.locks.acquireAll(job, [objectLock(object, '*EXCLRD')]));
 }
 
 export function unlockDataArea(job: Job, { object }: DataArea): void {
-  if (object) job.estate.locks.release(job, object);
-}
-
-/** Whether a job other than this one holds its lock. */
-export function isDataAreaLockedElsewhere(job: Job, { object }: DataArea): boolean {
-  return object !== undefined && job.estate.locks.heldByAnother(job, object);
+  if (object) job.estate.locks.releaseEach(job, [objectLock(object, '*EXCLRD')]);
 }

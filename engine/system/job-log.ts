@@ -16,6 +16,10 @@ export interface LogEntry {
   time: string;
 }
 
+function sizeOf({ text, data }: Message): number {
+  return Math.max(text.length, data.length);
+}
+
 export class JobLog {
   lastKey = 0;
   private count = 0;
@@ -36,14 +40,19 @@ export class JobLog {
   add(message: Message): void {
     this.unsaved.set(message.key, message);
     this.count++;
-    this.characters += message.text.length;
+    this.characters += sizeOf(message);
     if (this.unsaved.size >= MAX_UNSAVED) this.save();
   }
 
   remove(message: Message): void {
     if (!this.unsaved.delete(message.key) && !this.logs.delete(this.job, message.key)) return;
     this.count--;
-    this.characters -= message.text.length;
+    this.characters -= sizeOf(message);
+  }
+
+  messages(first?: number, last?: number): Message[] {
+    this.save();
+    return this.logs.messages(this.job, first, last);
   }
 
   save(): void {
@@ -61,14 +70,38 @@ export class JobLogs {
     db.exec(`CREATE TABLE IF NOT EXISTS job_messages (
       job TEXT NOT NULL, key INTEGER NOT NULL, id TEXT NOT NULL, type TEXT NOT NULL, severity INTEGER NOT NULL,
       text TEXT NOT NULL, sender TEXT NOT NULL, receiver TEXT NOT NULL, time INTEGER NOT NULL,
+      data TEXT NOT NULL, description TEXT,
       PRIMARY KEY (job, key)) WITHOUT ROWID`);
   }
 
   insert(job: string, messages: Iterable<Message>): void {
-    const insert = this.db.prepare('INSERT INTO job_messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
-    for (const { key, id, type, severity, text, from, to, time } of messages) {
-      insert.run(job, key, id, type, severity, text, from, to, time);
+    const insert = this.db.prepare('INSERT INTO job_messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    for (const { key, id, type, severity, text, from, to, time, data, file, help } of messages) {
+      insert.run(
+        job,
+        key,
+        id,
+        type,
+        severity,
+        text,
+        from,
+        to,
+        time,
+        data,
+        file ? JSON.stringify({ file, help }) : null,
+      );
     }
+  }
+
+  /** The whole messages whose keys lie from `first` to `last`, oldest first. */
+  messages(job: string, first = 0, last = Number.MAX_SAFE_INTEGER): Message[] {
+    const select = this.db.prepare<[string, number, number], Message & { description: string | null }>(
+      `SELECT key, id, type, severity, text, sender AS "from", receiver AS "to", time, data, description
+      FROM job_messages WHERE job = ? AND key BETWEEN ? AND ? ORDER BY key`,
+    );
+    return select
+      .all(job, first, last)
+      .map(({ description, ...row }) => ({ ...row, ...JSON.parse(description ?? '{}') }));
   }
 
   delete(job: string, key: number): boolean {

@@ -148,9 +148,14 @@ export class Job {
 
   /** Lists `name` in the run record, whatever becomes of the escape that it returns. */
   unsupported(name: string): Escape {
+    this.noteUnsupported(name);
+    return this.escape('SFX1001', [name]);
+  }
+
+  /** As `unsupported`, for something that the program can go on without. */
+  noteUnsupported(name: string): void {
     const { program, statement } = this.frame;
     this.output.unsupported.set(`${name} ${program} ${statement}`, { name, program, statement });
-    return this.escape('SFX1001', [name]);
   }
 
   /** Logs why the job must end at once, and returns what to throw. */

@@ -70,6 +70,11 @@ export class Jobs {
     return this.db.prepare<[string], JobRow>('SELECT * FROM jobs WHERE number = ?').get(number);
   }
 
+  /** Oldest first. */
+  list(): JobRow[] {
+    return this.db.prepare<[], JobRow>('SELECT * FROM jobs ORDER BY sequence').all();
+  }
+
   /** Ends another job at its next turn, logging who asked. */
   terminate(job: Job, by: string): void {
     if (!this.active.has(job.number)) return;

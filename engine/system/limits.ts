@@ -7,6 +7,10 @@ export const LIMITS = {
   displayCharacters: 16_000_000,
   spoolCharacters: 200_000_000,
   spooledFiles: 9_999,
+  openLists: 1_000,
+  sortBytes: 64_000_000,
+  /** Of all the user spaces that are in memory: those in QTEMP, and those that a job has a pointer to. */
+  userSpaceBytes: 512_000_000,
   activeJobs: 2_000,
   /** An ended job is kept, with its log, spooled files and run records, until this many newer ones have started. */
   retainedJobs: 1_000,

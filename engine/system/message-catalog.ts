@@ -1,5 +1,6 @@
 // The system's messages. The ids and data layouts are IBM's, the wording is ours, and SFX ids are ours alone.
 
+import apis from '../../data/messages/apis.json' with { type: 'json' };
 import commands from '../../data/messages/commands.json' with { type: 'json' };
 import creation from '../../data/messages/creation.json' with { type: 'json' };
 import database from '../../data/messages/database.json' with { type: 'json' };
@@ -22,6 +23,7 @@ export interface MessageDescription {
 }
 
 export const MESSAGE_CATALOGS: Record<string, Record<string, MessageDescription>> = {
+  apis,
   commands,
   creation,
   database,

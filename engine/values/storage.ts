@@ -6,6 +6,8 @@ export class Space {
   bytes: Buffer;
   /** Given when a pointer to the space is first stored in bytes; 0 until then. */
   id = 0;
+  /** Set for a space that can grow when a program goes past its end. */
+  extend: ((size: number) => void) | undefined = undefined;
 
   constructor(size: number) {
     this.bytes = Buffer.alloc(size);
@@ -28,6 +30,8 @@ export function checkedBytes(pointer: Pointer | null | undefined, offset: number
   const { bytes } = pointer.space;
   const start = pointer.offset + offset;
   if (start >= 0 && start + length <= bytes.length) return bytes;
+  if (start >= 0) pointer.space.extend?.(start + length);
+  if (start >= 0 && start + length <= pointer.space.bytes.length) return pointer.space.bytes;
   throw bytes.length === 0 ? new Fault('MCH3402') : new Fault('MCH0601', start);
 }
 

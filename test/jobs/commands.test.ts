@@ -47,7 +47,7 @@ describe('a command as text', () => {
     ['CRTLIB X ASP(2)', 'CRTLIB ASP'],
     ['SBMJOB CMD(X) JOBQ(NIGHT)', 'SBMJOB JOBQ(NIGHT)'],
     ['CHGJOB LOG(0)', 'CHGJOB LOG(0)'],
-    ['CALL QUSCRTUS', 'QUSCRTUS'],
+    ['CALL QSYGETPH', 'QSYGETPH'],
   ])('%s is reported as lacking', async (cmd, name) => {
     const { run } = await estateWith();
     expect(await run(cmd)).toMatchObject({ status: 'unsupported', unsupported: [{ name }] });

@@ -6,6 +6,7 @@ import type { Estate } from '../../system/estate.ts';
 import type { Scope } from '../../system/objects.ts';
 import { readSource } from '../../system/source-members.ts';
 import type { FileDescription } from '../../values/layout.ts';
+import { suppliedInclude } from '../apis/includes.ts';
 
 type DescribedFile = ReturnType<CompileEnvironment['describeFile']>;
 
@@ -22,7 +23,7 @@ export function estateEnvironment(estate: Estate, scope: Scope, includeFile: str
   return {
     include({ library = '*LIBL', file = includeFile, member }: IncludeRequest): SourceMember | undefined {
       const found = readSource(estate, { library, name: file }, member, scope);
-      return found && { name: found.name, text: cleanSource(found.text) };
+      return found ? { name: found.name, text: cleanSource(found.text) } : suppliedInclude(library, file, member);
     },
     describeCommand: (name) => estate.commands.get(name),
     describeFile(name: string, library?: string): DescribedFile {

@@ -149,8 +149,8 @@ class Copy {
     }));
     const convert = rowConversion(fromSide, toSide, values.FMTOPT, job.clock.now());
     const tests = copySelection(fromSide.layout, values.INCREL, values.INCCHAR);
-    const reader = openView(job, from.file, from.member);
-    const writer = openView(job, to.file, to.member).records;
+    const reader = openView(job, from.file, from.member, '*SHRRD');
+    const writer = openView(job, to.file, to.member, '*SHRUPD').records;
     if (reader.records === writer) throw refusal('the records would be copied onto themselves');
     if (option === '*UPDADD' && !to.file.description.unique)
       throw refusal('MBROPT(*UPDADD) needs a file with a unique key');

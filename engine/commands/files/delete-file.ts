@@ -1,7 +1,15 @@
+import type { Job } from '../../system/job.ts';
 import { matchesName } from '../../system/names.ts';
+import type { SystemObject } from '../../system/objects.ts';
 import { Fault } from '../../values/fault.ts';
 import { defineCommand } from '../command.ts';
 import { choice, genericName, name, qualifiedName, withDefault } from '../parameters.ts';
+
+function deleteFile(job: Job, file: SystemObject): void {
+  if (job.estate.locks.heldByAnother(job, file)) throw new Fault('CPF3202', file.name, file.library);
+  job.estate.objects.delete(file);
+  job.send('CPC2191', 'COMP', [file.name, file.library, 'FILE']);
+}
 
 export const DLTF = defineCommand({
   name: 'DLTF',
@@ -19,9 +27,7 @@ export const DLTF = defineCommand({
     if (!pattern.endsWith('*')) {
       const file = objects.find(pattern, '*FILE', library, job);
       if (!file) throw new Fault('CPF2105', pattern, library, 'FILE');
-      objects.delete(file);
-      job.send('CPC2191', 'COMP', [file.name, file.library, 'FILE']);
-      return;
+      return deleteFile(job, file);
     }
     const files = objects
       .list(library, job)
@@ -31,8 +37,7 @@ export const DLTF = defineCommand({
     // Newest first, so that logical files go before the physical files under them.
     for (const file of files.sort((left, right) => right.id - left.id)) {
       try {
-        objects.delete(file);
-        job.send('CPC2191', 'COMP', [file.name, file.library, 'FILE']);
+        deleteFile(job, file);
       } catch (thrown) {
         if (!(thrown instanceof Fault)) throw thrown;
         job.send(thrown.id, 'DIAG', thrown.values);

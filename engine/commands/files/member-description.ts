@@ -1,4 +1,6 @@
-import { isSourceFile, memberView } from '../../system/database-files.ts';
+import { centuryStamp } from '../../system/clock.ts';
+import { type DatabaseFile, isSourceFile, memberView } from '../../system/database-files.ts';
+import type { Job } from '../../system/job.ts';
 import { type Member, Members } from '../../system/members.ts';
 import { matchesName } from '../../system/names.ts';
 import { toEbcdic } from '../../values/ebcdic.ts';
@@ -6,12 +8,6 @@ import { Fault } from '../../values/fault.ts';
 import { defineCommand } from '../command.ts';
 import { choice, elements, genericName, optional, qualifiedName, returned, withDefault } from '../parameters.ts';
 import { requireDatabaseFile } from './lookup.ts';
-
-/** CYYMMDDHHMMSS. */
-function centuryStamp(moment: number): string {
-  const digits = new Date(moment).toISOString().replace(/\D/g, '');
-  return `${Number(digits.slice(0, 2)) - 19}${digits.slice(2, 14)}`;
-}
 
 /** `members` are oldest first. Names are ordered as the machine orders them, letters before digits. */
 function chosenMember(members: Member[], reference: string, relation: string): Member | undefined {
@@ -25,6 +21,14 @@ function chosenMember(members: Member[], reference: string, relation: string): M
       : byName.findLast(({ name }) => toEbcdic(name) < toEbcdic(reference));
   if (!neighbour) throw new Fault('CPF3049');
   return neighbour;
+}
+
+/** A keyed logical member counts the entries of its access path. */
+export function recordCounts(job: Job, file: DatabaseFile, member: Member): { current: number; deleted: number } {
+  const view = memberView(job.estate, file, member);
+  const { counts, blocks } = view.records;
+  if (file.description.kind === 'logical' && view.path.index) return { current: view.count(), deleted: 0 };
+  return { current: counts.live, deleted: blocks.highest - counts.live };
 }
 
 export const RTVMBRD = defineCommand({
@@ -76,10 +80,8 @@ export const RTVMBRD = defineCommand({
     wanted.SHARE?.setText('*NO');
     wanted.NBRDTAMBRS?.setNumber(isLogical ? 1 : 0);
     if (!wanted.NBRCURRCD && !wanted.NBRDLTRCD) return;
-    const view = memberView(job.estate, file, member);
-    const { counts, blocks } = view.records;
-    const countsEntries = isLogical && view.path.index !== undefined;
-    wanted.NBRCURRCD?.setNumber(countsEntries ? view.count() : counts.live);
-    wanted.NBRDLTRCD?.setNumber(countsEntries ? 0 : blocks.highest - counts.live);
+    const { current, deleted } = recordCounts(job, file, member);
+    wanted.NBRCURRCD?.setNumber(current);
+    wanted.NBRDLTRCD?.setNumber(deleted);
   },
 });

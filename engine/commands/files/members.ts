@@ -118,7 +118,10 @@ const RMVM = defineCommand({
     if (chosen.length === 0) throw failure(new Fault('CPF9815', '', object.name, object.library, '', MBR));
     let kept = 0;
     for (const member of chosen) {
-      const obstacle = members.obstacle(object, member);
+      const isAllocated = job.estate.locks.heldByAnother(job, object, member.name);
+      const obstacle = isAllocated
+        ? new Fault('CPF3202', object.name, object.library)
+        : members.obstacle(object, member);
       if (obstacle && member.name === MBR) throw failure(obstacle);
       if (obstacle) {
         job.send(obstacle.id, 'DIAG', obstacle.values);
@@ -136,7 +139,8 @@ const RMVM = defineCommand({
 export function clearMember(job: Job, file: DatabaseFile, member: Member): void {
   const { estate } = job;
   const { object, description } = file;
-  if (estate.attached(Members).isInUse(member)) throw new Fault('CPF3130', object.name, member.name, object.library);
+  const isBusy = estate.attached(Members).isInUse(member) || estate.locks.heldByAnother(job, object, member.name);
+  if (isBusy) throw new Fault('CPF3130', object.name, member.name, object.library);
   if (isSourceFile(description)) storeSourceText(estate, member, '');
   else memberView(estate, file, member).records.clear();
 }

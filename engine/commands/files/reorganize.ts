@@ -45,7 +45,8 @@ export const RGZPFM = defineCommand({
       const { object } = file;
       if (file.description.kind !== 'physical') throw new Fault('CPF320B', object.name, object.library);
       const member = requireMember(job, file, MBR);
-      if (members.isInUse(member)) throw new Fault('CPF3130', object.name, member.name, object.library);
+      const isBusy = members.isInUse(member) || job.estate.locks.heldByAnother(job, object, member.name);
+      if (isBusy) throw new Fault('CPF3130', object.name, member.name, object.library);
       const own = memberView(job.estate, file, member);
       const view = typeof KEYFILE === 'string' ? own : keyFileView(job, own, KEYFILE);
       const { blocks, counts } = own.records;

@@ -36,7 +36,7 @@ const SHAPES = {
 type FormatName = keyof typeof SHAPES;
 
 /** With separators, leading zeros may be left out of each part. */
-function readDate(written: string, name: FormatName): number | undefined {
+export function readDate(written: string, name: FormatName): number | undefined {
   const { format, parts } = SHAPES[name];
   const pieces = written.split(/[-/., ]/);
   const separated = pieces.length === parts.length && pieces.every((piece) => piece !== '');

@@ -54,6 +54,10 @@ const JOB_ATTRIBUTES: Record<string, Retrievable> = {
   DFTWAIT: ['number', ({ attributes: { defaultWaitSeconds: wait } }) => (Number.isFinite(wait) ? wait : -1)],
 };
 
+export function retrieveJobAttribute(job: Job, keyword: string): string | number {
+  return JOB_ATTRIBUTES[keyword][1](job);
+}
+
 function store(variable: ClVariable, value: string | number): void {
   if (typeof value === 'number') variable.setNumber(value);
   else variable.setText(value);
@@ -75,7 +79,7 @@ const RTVJOBA = defineCommand({
   run(job, variables) {
     if (variables.USRLIBL && job.libraryList.user.length * 11 > variables.USRLIBL.length) throw new Fault('CPF098A');
     for (const [keyword, variable] of Object.entries(variables)) {
-      if (variable) store(variable, JOB_ATTRIBUTES[keyword][1](job));
+      if (variable) store(variable, retrieveJobAttribute(job, keyword));
     }
   },
 });
@@ -107,6 +111,13 @@ const SYSTEM_VALUES: Record<string, Retrievable | undefined> = {
   QLANGID: JOB_ATTRIBUTES.LANGID,
   QCNTRYID: JOB_ATTRIBUTES.CNTRYID,
 };
+
+/** Characters come at their full length. */
+export function retrieveSystemValue(job: Job, name: string): string | number {
+  const entry = Object.hasOwn(SYSTEM_VALUES, name) ? SYSTEM_VALUES[name] : undefined;
+  if (!entry) throw new CommandGap(`system value ${name}`);
+  return entry[0] === 'number' ? entry[1](job) : entry[1](job).padEnd(entry[0]);
+}
 
 const RTVSYSVAL = defineCommand({
   name: 'RTVSYSVAL',

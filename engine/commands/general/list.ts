@@ -1,17 +1,22 @@
 import type { CommandDefinition } from '../../system/commands/definition.ts';
+import { allocationCommands } from './allocation.ts';
 import { dataAreaCommands } from './data-areas.ts';
+import { dataQueueCommands } from './data-queues.ts';
 import { dateCommands } from './dates.ts';
 import { jobAttributeCommands } from './job-attributes.ts';
 import { jobCommands } from './jobs.ts';
 import { libraryCommands } from './libraries.ts';
 import { messageObjectCommands } from './message-objects.ts';
+import { RTVOBJD } from './object-descriptions.ts';
 import { objectCommands } from './objects.ts';
 import { programCommands } from './programs.ts';
 import { receiveMessageCommands } from './receive-messages.ts';
 import { sendMessageCommands } from './send-messages.ts';
 
 export const generalCommands: readonly CommandDefinition[] = [
+  ...allocationCommands,
   ...dataAreaCommands,
+  ...dataQueueCommands,
   ...dateCommands,
   ...jobAttributeCommands,
   ...jobCommands,
@@ -21,4 +26,5 @@ export const generalCommands: readonly CommandDefinition[] = [
   ...programCommands,
   ...receiveMessageCommands,
   ...sendMessageCommands,
+  RTVOBJD,
 ];

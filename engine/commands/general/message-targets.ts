@@ -2,10 +2,10 @@
 
 import type { Frame } from '../../system/call-stack.ts';
 import type { Parameter } from '../../system/commands/definition.ts';
-import { CommandGap } from '../../system/commands/syntax.ts';
 import type { Job } from '../../system/job.ts';
 import { isMessageId } from '../../system/names.ts';
 import type { SystemObject } from '../../system/objects.ts';
+import { findEntry } from '../../system/program-messages.ts';
 import type { ByteString } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
@@ -22,15 +22,7 @@ export function callStackEntry(relation: '*SAME' | '*PRV'): Parameter<CallStackE
 
 export function findFrame(job: Job, target: CallStackEntry): Frame {
   if (target === '*EXT') return job.external;
-  const { name, module = '*NONE', program = '*NONE' } = target.entry;
-  if (/^\*.|^<<<|>>>$/.test(name)) throw new CommandGap(`call stack entry ${name}`);
-  // A program has one module, of its own name.
-  const qualifies = (frame: Frame): boolean =>
-    [module, program].every((each) => ['*NONE', frame.program].includes(each));
-  const isNamed = (frame: Frame): boolean => name === (frame.procedure || frame.program) && qualifies(frame);
-  let frame: Frame | undefined = job.frame;
-  while (frame && name !== '*' && !isNamed(frame)) frame = frame.caller;
-  if (!frame) throw new Fault('CPF2479');
+  const frame = findEntry(job, target.entry);
   return target.relation === '*PRV' ? (frame.caller ?? frame) : frame;
 }
 

@@ -13,6 +13,9 @@ import type { QualifiedName } from '../../values/layout.ts';
 import { defineCommand } from '../command.ts';
 import { choice, genericName, list, name, optional, qualifiedName, withDefault } from '../parameters.ts';
 
+/** The types of object that an estate can hold. */
+export const OBJECT_TYPES = '*BNDDIR *DTAARA *DTAQ *FILE *LIB *MODULE *MSGF *MSGQ *PGM *SRVPGM *USRSPC'.split(' ');
+
 /** Raises CPF2110 unless the library exists or is a special value. */
 export function checkLibrary(job: Job, library: string): void {
   if (!library.startsWith('*') && !job.estate.objects.hasLibrary(library, job)) throw new Fault('CPF2110', library);
@@ -29,6 +32,12 @@ function matchingObjects(job: Job, pattern: QualifiedName, type: string): System
   return object ? [object] : [];
 }
 
+export function deleteObject(job: Job, object: SystemObject): void {
+  const { locks, objects } = job.estate;
+  if (locks.heldByAnother(job, object)) throw new Fault('CPF2114', object.name, object.library, object.type.slice(1));
+  objects.delete(object);
+}
+
 /** A DLTxxx command whose keyword is also the object type. */
 export function deleteCommand(command: string, keyword: string, plural: string): CommandDefinition {
   return defineCommand({
@@ -42,9 +51,7 @@ export function deleteCommand(command: string, keyword: string, plural: string):
       if (found.length === 0 && pattern.name.endsWith('*')) throw new Fault('CPF2125');
       if (found.length === 0) throw new Fault('CPF2105', pattern.name, pattern.library, keyword);
       for (const object of found) {
-        if (job.estate.locks.heldByAnother(job, object))
-          throw new Fault('CPF2114', object.name, object.library, keyword);
-        job.estate.objects.delete(object);
+        deleteObject(job, object);
         job.send('CPC2191', 'COMP', [object.name, object.library, keyword]);
       }
     },
@@ -52,7 +59,7 @@ export function deleteCommand(command: string, keyword: string, plural: string):
 }
 
 /** Whether it is one of the objects that the engine supplies without keeping them in a library. */
-function isBuiltIn(job: Job, object: QualifiedName, type: string): boolean {
+export function isBuiltIn(job: Job, object: QualifiedName, type: string): boolean {
   if (type === '*LIB') return object.name === 'QTEMP';
   if (type === '*MSGF') return isSystemMessageFile(object);
   return (
@@ -68,7 +75,7 @@ const CHKOBJ = defineCommand({
   positional: 'OBJ OBJTYPE MBR AUT',
   parameters: {
     OBJ: qualifiedName(),
-    OBJTYPE: choice('*BNDDIR', '*DTAARA', '*FILE', '*LIB', '*MODULE', '*MSGF', '*MSGQ', '*PGM', '*SRVPGM'),
+    OBJTYPE: choice(...OBJECT_TYPES),
     MBR: withDefault(name('*NONE', '*FIRST'), '*NONE'),
     AUT: optional(list(choice('*NONE'), 10)),
   },
@@ -93,4 +100,4 @@ const DLTOVR = defineCommand({
   },
 });
 
-export const objectCommands = [CHKOBJ, DLTOVR];
+export const objectCommands = [CHKOBJ, DLTOVR, deleteCommand('DLTUSRSPC', 'USRSPC', 'user spaces')];

@@ -1,17 +1,12 @@
-// Calling and deleting programs, and QCMDEXC, by which a program runs a command.
+// Calling and deleting programs.
 
 import { findProgram, invokeProgram, reclaimPrograms } from '../../runtime/calls.ts';
-import { executeCommand } from '../../system/commands/execute.ts';
 import { CommandError, CommandGap } from '../../system/commands/syntax.ts';
-import type { Job } from '../../system/job.ts';
-import type { Program } from '../../system/programs.ts';
-import type { Steps } from '../../system/steps.ts';
-import { byteLength, charType, packedType } from '../../values/data-type.ts';
-import { fitsDigits, powerOfTen, rescale } from '../../values/decimal.ts';
-import { fromEbcdic, readText } from '../../values/ebcdic.ts';
-import { Fault } from '../../values/fault.ts';
-import { readScaled, writeScaled } from '../../values/numeric-bytes.ts';
-import { type Arguments, checkedBytes, temporaryArguments } from '../../values/storage.ts';
+import { byteLength, packedType } from '../../values/data-type.ts';
+import { fitsDigits, rescale } from '../../values/decimal.ts';
+import { fromEbcdic } from '../../values/ebcdic.ts';
+import { writeScaled } from '../../values/numeric-bytes.ts';
+import { type Arguments, temporaryArguments } from '../../values/storage.ts';
 import { fitText } from '../../values/text.ts';
 import { defineCommand } from '../command.ts';
 import {
@@ -84,28 +79,5 @@ const RCLRSC = defineCommand({
   parameters: { LVL: withDefault(choice('*'), '*'), OPTION: withDefault(choice('*NORMAL', '*ABNORMAL'), '*NORMAL') },
   run: (job) => reclaimPrograms(job),
 });
-
-const MAX_COMMAND_BYTES = 32_702;
-
-function* executeString(job: Job, [command, length]: Arguments): Steps {
-  const own = job.frame;
-  // The command acts at the caller's level, so that its overrides and messages outlast this call.
-  job.frame = own.caller ?? own;
-  const stored = readScaled(checkedBytes(length, 0, byteLength(NUMBER_LITERAL)), length?.offset ?? 0, NUMBER_LITERAL);
-  const size = Math.trunc(Number(stored) / Number(powerOfTen(NUMBER_LITERAL.scale)));
-  if (size < 1 || size > MAX_COMMAND_BYTES) throw new Fault('CPF0006');
-  yield* executeCommand(job, readText(checkedBytes(command, 0, size), command?.offset ?? 0, size), 'CPF0006');
-  job.frame = own;
-}
-
-export const QCMDEXC: Program = {
-  library: 'QSYS',
-  name: 'QCMDEXC',
-  parameters: [
-    { name: 'COMMAND', type: charType(MAX_COMMAND_BYTES) },
-    { name: 'LENGTH', type: NUMBER_LITERAL },
-  ],
-  activate: (job) => (parameters) => executeString(job, parameters),
-};
 
 export const programCommands = [CALL, RCLRSC, deleteCommand('DLTPGM', 'PGM', 'programs')];

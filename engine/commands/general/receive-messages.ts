@@ -6,6 +6,8 @@ import type { Job } from '../../system/job.ts';
 import { SYSTEM_MESSAGE_FILE } from '../../system/message-files.ts';
 import { callStackQueue, type MessageQueue } from '../../system/message-queues.ts';
 import type { Message, MessageType } from '../../system/messages.ts';
+import { removeByKey } from '../../system/program-messages.ts';
+import type { Steps } from '../../system/steps.ts';
 import { type ByteString, toEbcdic } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import { fitText } from '../../values/text.ts';
@@ -45,14 +47,18 @@ function listMessages(job: Job, queue: MessageQueue): readonly Message[] {
   return messages;
 }
 
+function keyNumber(key: ByteString): number {
+  return Buffer.from(fitText(key, 4, false), 'latin1').readUInt32BE();
+}
+
 function indexOfKey(queue: MessageQueue, messages: readonly Message[], key: ByteString): number {
-  const wanted = Buffer.from(fitText(key, 4, false), 'latin1').readUInt32BE();
+  const wanted = keyNumber(key);
   const index = messages.findLastIndex((message) => message.key === wanted);
   if (index < 0) throw new Fault('CPF2410', queue.name);
   return index;
 }
 
-const WANTED = [
+export const WANTED = [
   '*ANY',
   '*NEXT',
   '*PRV',
@@ -64,7 +70,11 @@ const WANTED = [
   '*DIAG',
   '*INQ',
   '*RQS',
+  '*ESCAPE',
+  '*NOTIFY',
 ] as const;
+
+const EXCEPTIONS = ['ESCAPE', 'NOTIFY'];
 
 function pick(job: Job, queue: MessageQueue, wanted: (typeof WANTED)[number], key?: ByteString): Message | undefined {
   const messages = listMessages(job, queue);
@@ -74,8 +84,8 @@ function pick(job: Job, queue: MessageQueue, wanted: (typeof WANTED)[number], ke
     if (key === TOP || key === keyBytes(0)) return messages.at(wanted === '*NEXT' ? 0 : -1);
     return messages[indexOfKey(queue, messages, key) + (wanted === '*NEXT' ? 1 : -1)];
   }
-  const type = wanted === '*EXCP' ? 'ESCAPE' : wanted.slice(1);
-  const matches = (message: Message): boolean => wanted === '*ANY' || message.type === type;
+  const types = wanted === '*EXCP' ? EXCEPTIONS : [wanted.slice(1)];
+  const matches = (message: Message): boolean => wanted === '*ANY' || types.includes(message.type);
   if (key !== undefined) {
     const message = messages[indexOfKey(queue, messages, key)];
     if (!matches(message)) throw new Fault('CPF2551', queue.name);
@@ -83,15 +93,39 @@ function pick(job: Job, queue: MessageQueue, wanted: (typeof WANTED)[number], ke
   }
   const isNext = (message: Message): boolean => !message.old && matches(message);
   // Exceptions come newest first, and everything else oldest first.
-  return wanted === '*EXCP' ? messages.findLast(isNext) : messages.find(isNext);
+  return EXCEPTIONS.includes(types[0]) ? messages.findLast(isNext) : messages.find(isNext);
 }
 
-const TYPE_CODES: Partial<Record<MessageType, string>> = {
+export function* awaitMessage(
+  job: Job,
+  queue: MessageQueue,
+  wanted: (typeof WANTED)[number],
+  key: ByteString | undefined,
+  seconds: number,
+): Steps<Message | undefined> {
+  const { scheduler } = job.estate;
+  const deadline = scheduler.now() + seconds * 1000;
+  let message = pick(job, queue, wanted, key);
+  for (let mayWait = seconds > 0; !message && mayWait; message = pick(job, queue, wanted, key)) {
+    mayWait = yield { reason: 'message', timeoutMs: deadline - scheduler.now(), subscribe: queue.subscribe };
+  }
+  return message;
+}
+
+/** `which` is *ALL, *OLD, *NEW, *KEEPRQS or *KEEPUNANS. No inquiry on a queue is ever unanswered. */
+export function removeMessages(job: Job, queue: MessageQueue, which: string): void {
+  const spared = ({ old = false, type }: Message): boolean =>
+    which === (old ? '*NEW' : '*OLD') || (which === '*KEEPRQS' && type === 'RQS');
+  queue.remove(listMessages(job, queue).filter((message) => !spared(message)));
+}
+
+export const TYPE_CODES: Partial<Record<MessageType, string>> = {
   COMP: '01',
   DIAG: '02',
   INFO: '04',
   INQ: '05',
   RQS: '08',
+  CMD: '08',
   NOTIFY: '14',
   ESCAPE: '15',
   RPY: '21',
@@ -148,7 +182,7 @@ const RCVMSG = defineCommand({
   positional: 'PGMQ MSGQ MSGTYPE MSGKEY WAIT',
   parameters: {
     ...QUEUE,
-    MSGTYPE: withDefault(choice(...WANTED), '*ANY'),
+    MSGTYPE: withDefault(choice(...WANTED.filter((type) => !EXCEPTIONS.includes(type.slice(1)))), '*ANY'),
     WAIT: withDefault(integer(0, 2_147_483_647, '*MAX'), '0'),
     RMV: withDefault(choice('*YES', '*NO', '*KEEPEXCP'), '*YES'),
     ...RETURNED,
@@ -157,14 +191,8 @@ const RCVMSG = defineCommand({
   unsupported: 'CCSID RJTDFTRPY ALROPT TXTCCSID DTACCSID',
   *run(job, values) {
     const { MSGTYPE, MSGKEY, WAIT, RMV } = values;
-    const { scheduler } = job.estate;
     const queue = openQueue(job, values);
-    const deadline = WAIT === '*MAX' ? Number.POSITIVE_INFINITY : scheduler.now() + WAIT * 1000;
-    let message = pick(job, queue, MSGTYPE, MSGKEY);
-    while (!message && scheduler.now() < deadline) {
-      yield { reason: 'message', timeoutMs: deadline - scheduler.now(), subscribe: queue.subscribe };
-      message = pick(job, queue, MSGTYPE, MSGKEY);
-    }
+    const message = yield* awaitMessage(job, queue, MSGTYPE, MSGKEY, WAIT === '*MAX' ? Number.POSITIVE_INFINITY : WAIT);
     // An exception that a CL program can see has been handled already, so *KEEPEXCP only leaves it as old.
     const kept = RMV !== '*YES';
     if (message && kept) queue.markOld(message);
@@ -186,10 +214,11 @@ const RMVMSG = defineCommand({
   run(job, values) {
     const { MSGKEY, CLEAR } = values;
     if ((CLEAR === '*BYKEY') !== (MSGKEY !== undefined)) throw new Fault('CPF24A6');
+    if (MSGKEY && values.MSGQ === '*PGMQ') return removeByKey(job, keyNumber(MSGKEY));
     const queue = openQueue(job, values);
+    if (!MSGKEY) return removeMessages(job, queue, CLEAR);
     const messages = listMessages(job, queue);
-    const spared = ({ old = false }: Message): boolean => CLEAR === (old ? '*NEW' : '*OLD');
-    queue.remove(MSGKEY ? [messages[indexOfKey(queue, messages, MSGKEY)]] : messages.filter((each) => !spared(each)));
+    queue.remove([messages[indexOfKey(queue, messages, MSGKEY)]]);
   },
 });
 

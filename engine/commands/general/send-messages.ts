@@ -1,11 +1,12 @@
 // Commands that send messages.
 
-import { CommandError, CommandGap } from '../../system/commands/syntax.ts';
+import { CommandError } from '../../system/commands/syntax.ts';
 import type { Job } from '../../system/job.ts';
 import { catalogMessage } from '../../system/message-catalog.ts';
-import { type DescribedMessage, findMessage, isSystemMessageFile } from '../../system/message-files.ts';
-import { Escape, type MessageContent, type MessageType, textMessage } from '../../system/messages.ts';
+import { type DescribedMessage, findMessage } from '../../system/message-files.ts';
+import { type MessageContent, type MessageType, textMessage } from '../../system/messages.ts';
 import type { SystemObject } from '../../system/objects.ts';
+import { deliver } from '../../system/program-messages.ts';
 import { type ByteString, fromEbcdic, toEbcdic } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
@@ -36,14 +37,19 @@ function contentOf(job: Job, { MSG, MSGID, MSGF, MSGDTA }: ValuesOf<typeof CONTE
   if (MSGID === undefined) return textMessage(MSG ?? '');
   if (!MSGF) throw new CommandError('SFX1013', 'MSGID', 'MSGF');
   const data: ByteString = MSGDTA === toEbcdic('*NONE') ? '' : (MSGDTA ?? '');
-  // A message is sent even if its description cannot be found, as on IBM i.
-  const undescribed = (): MessageContent => {
-    const { text, severity } = catalogMessage('SFX1015', [MSGID, MSGF.name, fromEbcdic(data).trimEnd()]);
-    return { id: MSGID, text, severity, data, file: MSGF };
-  };
-  const exists = isSystemMessageFile(MSGF) || job.estate.objects.find(MSGF.name, '*MSGF', MSGF.library, job);
-  if (!exists) throw failedSend(job, new Fault('CPF2407', MSGF.name, MSGF.library));
-  return findMessage(job, MSGID, MSGF, data) ?? undescribed();
+  try {
+    return describedMessage(job, MSGID, MSGF, data);
+  } catch (thrown) {
+    throw thrown instanceof Fault ? failedSend(job, thrown) : thrown;
+  }
+}
+
+/** A message is sent even if its description cannot be found, as on IBM i. Raises CPF2407 if its file cannot. */
+export function describedMessage(job: Job, id: string, file: QualifiedName, data: ByteString): DescribedMessage {
+  const found = findMessage(job, id, file, data);
+  if (found) return found;
+  const { text, severity } = catalogMessage('SFX1015', [id, file.name, fromEbcdic(data).trimEnd()]);
+  return { id, text, severity, data, file };
 }
 
 function failedSend(job: Job, cause: Fault): Fault {
@@ -85,7 +91,7 @@ const SNDPGMMSG = defineCommand({
     TOPGMQ: callStackEntry('*PRV'),
     TOMSGQ: optional(orSingle(list(qualifiedName(), 50), '*TOPGMQ', '*SYSOPR')),
     TOUSR: TO_USER,
-    MSGTYPE: withDefault(choice('*INFO', '*COMP', '*DIAG', '*ESCAPE', '*STATUS', '*RQS'), '*INFO'),
+    MSGTYPE: withDefault(choice('*INFO', '*COMP', '*DIAG', '*ESCAPE', '*NOTIFY', '*STATUS', '*RQS'), '*INFO'),
     KEYVAR: optional(returned('char', 4)),
   },
   unsupported: 'RPYMSGQ CCSID',
@@ -93,7 +99,7 @@ const SNDPGMMSG = defineCommand({
     const { TOPGMQ, TOMSGQ, TOUSR, MSGTYPE, KEYVAR } = values;
     const type = MSGTYPE.slice(1) as MessageType;
     const content = contentOf(job, values);
-    const isException = type === 'ESCAPE' || type === 'STATUS';
+    const isException = type === 'ESCAPE' || type === 'STATUS' || type === 'NOTIFY';
     if (isException && !content.id) throw new CommandError('SFX1013', `MSGTYPE(${MSGTYPE})`, 'MSGID');
     const queues = namedQueues(job, TOMSGQ === '*TOPGMQ' ? undefined : TOMSGQ, TOUSR);
     if (queues.length > 0) {
@@ -102,15 +108,8 @@ const SNDPGMMSG = defineCommand({
       KEYVAR?.setBytes(keyBytes(key));
       return;
     }
-    const target = findFrame(job, TOPGMQ);
-    if (type === 'ESCAPE' && target === job.external) throw new Fault('CPF2409');
-    if (type === 'RQS' && target.depth === 0) throw new CommandGap('MSGTYPE(*RQS) to the request processor');
-    if (type === 'STATUS' && target.depth > 0) throw new CommandGap('MSGTYPE(*STATUS) to a program');
-    // A status message is never logged, and a batch job has no screen to show it on.
-    if (type === 'STATUS') return;
-    const message = job.post(content, type, target, job.frame.program);
-    if (type === 'ESCAPE') throw new Escape(message, target);
-    KEYVAR?.setBytes(keyBytes(message.key));
+    const message = deliver(job, content, type, findFrame(job, TOPGMQ));
+    if (type !== 'STATUS') KEYVAR?.setBytes(keyBytes(message.key));
   },
 });
 

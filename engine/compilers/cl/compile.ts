@@ -53,7 +53,7 @@ function lowerProgram(scope: Scope, tree: ProgramTree, model: Model, last: Locat
   const resetDepth = ir.assign(shared.subroutineDepth, ir.integer(0));
   const checkCount = ir.run('clRequireParameters', ir.JOB, ir.ARGUMENTS, ir.integer(parameters.length));
   routine.body = [
-    ...(model === 'OPM' ? [checkCount] : []),
+    model === 'OPM' ? checkCount : ir.run('clEnterProcedure', ir.JOB),
     ...initialisation,
     resetDepth,
     ...main.lowerAll(tree.body),

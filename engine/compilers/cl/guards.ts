@@ -41,6 +41,14 @@ function functionFuel(work: Statement[]): Statement[] {
   return functions > 0 ? [ir.run('clSpendFuel', ir.JOB, ir.integer(functions * FUNCTION_FUEL + characters))] : [];
 }
 
+function runsCommand(work: Statement[]): boolean {
+  let found = false;
+  visit(work, (node) => {
+    found ||= node.kind === 'intrinsic' && node.name === 'clCommand';
+  });
+  return found;
+}
+
 export class Guards {
   private readonly action: Temporary;
   private readonly caught: Temporary;
@@ -63,11 +71,13 @@ export class Guards {
   guard(at: Location, work: Statement[], monitors: MonitorClause[] = [], actions: Statement[][] = []): Statement[] {
     const { action, caught, general, dispatch } = this;
     const target: Target = {};
-    const operands = [ir.JOB, ir.temporary(caught), this.describe(monitors, 0), general, ir.constant(this.model)];
+    const own = this.describe(monitors, 0);
+    const operands = [ir.JOB, ir.temporary(caught), own, general, ir.constant(this.model)];
     const handler = [ir.assign(action, ir.intrinsic('clHandle', ir.COUNT, ...operands))];
     const body: Statement[] = [
       ir.assign(action, ir.integer(CARRY_ON)),
       ...functionFuel(work),
+      ...(runsCommand(work) ? [ir.run('clWatch', ir.JOB, own, general)] : []),
       { kind: 'try', body: work, caught, handler },
       ir.when(ir.not(this.actionIs(RETRY)), [ir.exit(target)]),
     ];

@@ -2,7 +2,7 @@
 
 import { clCommand, clUnsupported } from './commands.ts';
 import { clCloseFile, clCloseFiles, clReceiveRecord } from './files.ts';
-import { clHandle, clRequireParameters } from './monitors.ts';
+import { clEnterProcedure, clHandle, clRequireParameters, clWatch } from './monitors.ts';
 import * as values from './values.ts';
 
 export const CL_IMMEDIATE = {
@@ -12,6 +12,8 @@ export const CL_IMMEDIATE = {
   clReceiveRecord,
   clRequireParameters,
   clUnsupported,
+  clEnterProcedure,
+  clWatch,
 };
 
 export const CL_WAITING = { clCommand, clHandle };

@@ -19,16 +19,27 @@ export const RETRY = -2;
 
 export type Model = 'OPM' | 'ILE';
 
+function findMonitor({ id, data }: Message, own: Monitor[], general: Monitor[]): Monitor | undefined {
+  return [...own, ...general].find(
+    (monitor) => monitor.prefixes.some((prefix) => id.startsWith(prefix)) && data.startsWith(monitor.data),
+  );
+}
+
+/** A status or notify message ends its sender only if it is monitored for, so the sender must be able to ask. */
+export function clWatch({ frame }: Job, own: Monitor[], general: Monitor[]): void {
+  frame.monitors = (message): boolean => findMonitor(message, own, general) !== undefined;
+}
+
+export function clEnterProcedure({ frame }: Job): void {
+  frame.entryProcedure = '_CL_PEP';
+}
+
 /** Gives the action of the first monitor that takes the escape, or the one that the reply to the inquiry asks for. */
 export function* clHandle(job: Job, caught: Escape, own: Monitor[], general: Monitor[], model: Model): Steps<number> {
   // An escape that passes through many callers meets no loop, which is where fuel is otherwise tested.
   if (job.fuel < 0) yield;
   const { frame } = job;
-  const monitors = [...own, ...general];
-  const taking = ({ id, data }: Message): Monitor | undefined =>
-    monitors.find(
-      (monitor) => monitor.prefixes.some((prefix) => id.startsWith(prefix)) && data.startsWith(monitor.data),
-    );
+  const taking = (message: Message): Monitor | undefined => findMonitor(message, own, general);
   const { message } = caught;
   const values = [message.id, frame.program, frame.statement];
   const monitor =

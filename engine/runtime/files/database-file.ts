@@ -13,7 +13,9 @@ import {
   settingsOf,
 } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
+import { memberLocks } from '../../system/member-locks.ts';
 import { type Member, Members } from '../../system/members.ts';
+import type { LockState } from '../../system/object-locks.ts';
 import { firstInexactLine } from '../../system/source-records.ts';
 import type { Steps } from '../../system/steps.ts';
 import { byteLength } from '../../values/data-type.ts';
@@ -82,10 +84,11 @@ export function overridden(
 }
 
 /** A member's records, unless a command has them to itself. It warns if they hold less than the member's source text. */
-export function openView(job: Job, file: DatabaseFile, member: Member): MemberView {
+export function openView(job: Job, file: DatabaseFile, member: Member, state: LockState): MemberView {
   const { name, library } = file.object;
   const view = memberView(job.estate, file, member);
-  if (view.records.exclusive) throw job.escape('CPF4128', ['', name, library, member.name]);
+  const isAllocated = job.estate.locks.blocked(job, memberLocks(job, file, member, state));
+  if (view.records.exclusive || isAllocated) throw job.escape('CPF4128', ['', name, library, member.name]);
   const line = isSourceFile(file.description) ? firstInexactLine(job.estate, member, view.layout.length) : undefined;
   if (line) job.send('SFX3004', 'DIAG', [name, library, member.name, line]);
   return view;
@@ -112,12 +115,16 @@ export function openDatabaseFile(job: Job, request: OpenRequest): OpenDatabaseFi
     description.formats.some((format) => format.name === formatName && format.levelId === levelId);
   if (!levelIds.every(isCurrent)) throw job.escape('CPF4131', ['', name, library, member.name]);
 
-  const view = openView(job, file, member);
+  const state = request.update || request.output || request.delete ? '*SHRUPD' : '*SHRRD';
+  const view = openView(job, file, member, state);
+  const locks = memberLocks(job, file, member, state);
+  estate.locks.take(job, locks);
   const owner = job.attached(OpenFiles);
   const { keyed, areas } = request;
   const cancelReclaim = onReclaim(job, () => cursor.close());
   const onClose = (): void => {
     owner.cursors.delete(cursor);
+    estate.locks.releaseEach(job, locks);
     cancelReclaim();
   };
   const cursor: RecordCursor = new MemberCursor(view.records, view.path, { keyed, areas, owner, onClose });

@@ -86,6 +86,7 @@ export function enterProgram(program: RpgProgram, parameters: Arguments): boolea
   program.frame = job.frame;
   program.started = true;
   job.frame.onCancel = program.cancel;
+  if (program.kind === 'cycle') job.frame.entryProcedure = '_QRNP_PEP';
   program.parameterCount = parameters.length;
   if (program.active) program.structure?.noteCall();
   return !program.active;

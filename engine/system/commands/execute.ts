@@ -19,7 +19,7 @@ function readValues(command: CommandDefinition, syntax: CommandSyntax): Record<s
 }
 
 /** `syntaxEscape` follows the diagnostic for a command that is wrong as written. */
-export function* runCommand(job: Job, syntax: CommandSyntax, syntaxEscape = 'CPF0001'): Steps {
+export function* runCommand(job: Job, syntax: CommandSyntax, syntaxEscape = 'CPF0001', onlyCheck = false): Steps {
   job.fuel -= COMMAND_FUEL;
   if (job.fuel < 0) yield;
   const command = isSystemCommand(syntax) ? job.estate.commands.get(syntax.name) : undefined;
@@ -28,7 +28,8 @@ export function* runCommand(job: Job, syntax: CommandSyntax, syntaxEscape = 'CPF
   const outer = frame.command;
   frame.command = command.name;
   try {
-    const steps = command.run(job, readValues(command, syntax));
+    const values = readValues(command, syntax);
+    const steps = onlyCheck ? undefined : command.run(job, values);
     if (steps) yield* steps;
   } catch (thrown) {
     if (thrown instanceof CommandGap) throw job.unsupported(gapName(syntax, thrown));
@@ -40,15 +41,22 @@ export function* runCommand(job: Job, syntax: CommandSyntax, syntaxEscape = 'CPF
   }
 }
 
-export function* executeCommand(job: Job, text: string, syntaxEscape = 'CPF0001'): Steps {
-  let syntax: CommandSyntax;
+function parseText(job: Job, text: string, syntaxEscape: string): CommandSyntax {
   try {
-    syntax = parseCommand(tokenize(text));
+    return parseCommand(tokenize(text));
   } catch (thrown) {
     if (thrown instanceof CommandGap) throw job.unsupported(thrown.what);
     if (!(thrown instanceof CommandError)) throw thrown;
     job.send(thrown.id, 'DIAG', thrown.values);
     throw job.escape(syntaxEscape, ['*N']);
   }
-  yield* runCommand(job, syntax, syntaxEscape);
+}
+
+export function* executeCommand(job: Job, text: string, syntaxEscape = 'CPF0001'): Steps {
+  yield* runCommand(job, parseText(job, text, syntaxEscape), syntaxEscape);
+}
+
+/** Reads a command's parameters as running it would, and goes no further. */
+export function* checkCommand(job: Job, text: string, syntaxEscape: string): Steps {
+  yield* runCommand(job, parseText(job, text, syntaxEscape), syntaxEscape, true);
 }

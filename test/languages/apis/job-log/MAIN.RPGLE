@@ -1,0 +1,68 @@
+**FREE
+/copy qsysinc/qrpglesrc,qusec
+/include qsysinc/qrpglesrc,qusgen
+dcl-pr run extpgm('QCMDEXC'); *n char(100) const; *n packed(15 : 5) const; end-pr;
+dcl-pr create extpgm('QUSCRTUS');
+  *n char(20) const; *n char(10) const; *n int(10) const; *n char(1) const; *n char(10) const; *n char(50) const;
+end-pr;
+dcl-pr address extpgm('QUSPTRUS'); *n char(20) const; *n pointer; end-pr;
+dcl-pr listLog extpgm('QMHLJOBL');
+  *n char(20) const; *n char(8) const; *n char(89); *n int(10) const; *n char(8) const; *n char(16);
+end-pr;
+dcl-pr openLog extpgm('QGYOLJBL');
+  *n char(200); *n int(10) const; *n char(80); *n int(10) const; *n char(89) const; *n int(10) const; *n char(16);
+end-pr;
+dcl-pr getEntries extpgm('QGYGTLE');
+  *n char(200); *n int(10) const; *n char(4) const; *n char(80); *n int(10) const; *n int(10) const; *n char(16);
+end-pr;
+dcl-pr closeList extpgm('QGYCLST'); *n char(4) const; *n char(16); end-pr;
+dcl-ds selection;
+  most int(10) inz(2);
+  direction char(10) inz('*PRV');
+  *n char(42) inz('*');
+  *n char(4) inz(*allx'FF');
+  *n int(10) inz(-1);
+  *n int(10) inz(0);
+  fieldsAt int(10) inz(84);
+  *n int(10) inz(1);
+  queueAt int(10) inz(88);
+  *n int(10) inz(1);
+  fieldId int(10) inz(302);
+  *n char(1) inz('*');
+end-ds;
+dcl-ds entry based(e); next int(10); fieldAt int(10); id char(7) pos(17); type char(2); end-ds;
+dcl-ds field based(f); length int(10) pos(29); data char(40); end-ds;
+dcl-ds information len(80); total int(10); returned int(10); handle char(4); end-ds;
+dcl-s header char(192) based(p);
+dcl-s buffer char(200);
+dcl-s line char(50);
+dcl-s i int(10);
+
+qusbprv = 16;
+run('SNDPGMMSG MSGID(CPF9898) MSGF(QCPFMSG) MSGDTA(OLDER) MSGTYPE(*DIAG)' : 100);
+run('SNDPGMMSG NEWER' : 100);
+create('LOG       QTEMP' : '' : 1 : ' ' : '*ALL' : '');
+address('LOG       QTEMP' : p);
+listLog('LOG       QTEMP' : 'LJOB0100' : selection : 89 : 'JSLT0100' : qusec);
+qush0100 = header;
+e = p + qusold;
+for i = 1 to qusnbrle;
+  f = p + fieldAt;
+  line = type + ' ' + id + ' ' + %subst(data : 1 : length);
+  dsply line;
+  e = p + next;
+endfor;
+
+fieldId = 201;
+fieldsAt = 80;
+queueAt = 84;
+openLog(buffer : 200 : information : 1 : %subst(selection : 5) : 85 : qusec);
+getEntries(buffer : 200 : handle : information : 1 : 2 : qusec);
+e = %addr(buffer);
+f = e + fieldAt;
+line = %char(total) + ' ' + %char(returned) + ' ' + %subst(data : 1 : length);
+dsply line;
+closeList(handle : qusec);
+closeList(handle : qusec);
+dsply qusei;
+*inlr = *on;
