@@ -60,6 +60,10 @@ export interface FileDefinition {
   keywords: Keyword[];
   /** Column 18 of a fixed-form definition: P, S, T or R. Absent for a full procedural or output file. */
   designation?: string;
+  /** Column 19: the program ends when the files that have this do. */
+  endsProgram?: boolean;
+  /** Column 21: its match fields descend. */
+  descending?: boolean;
 }
 
 /** One calculation. Free-form operands take the fields that they have in fixed form. */

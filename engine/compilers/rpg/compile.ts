@@ -32,12 +32,12 @@ function newScope(
   program: Program,
   inputs: Pick<Unit, 'control' | 'options' | 'environment' | 'diagnostics'>,
 ): Scope {
-  const state = { type: ir.OPAQUE };
+  const [state, selection] = [{ type: ir.OPAQUE }, { type: ir.OPAQUE }];
   const { noMain, activationGroup, directories } = inputs.control;
   const linkage: Linkage = { hasEntry: !noMain, exports: [], imports: [], activationGroup, directories };
   const module: Module = {
     variables: [],
-    temporaries: [state],
+    temporaries: [state, selection],
     entry: ir.routine(''),
     procedures: [],
     parameters: [],
@@ -51,6 +51,7 @@ function newScope(
     program,
     module,
     state: ir.temporary(state),
+    selection: ir.temporary(selection),
     ending: { body: [] },
     returnPoints: { '*DETL': {}, '*GETIN': {}, '*TOTC': {}, '*TOTL': {}, '*OFL': {}, '*DETC': {} },
     activation: [],

@@ -57,3 +57,10 @@ export function testZone(text: ByteString): number {
 export function sameHalf(byte: ByteString, wanted: ByteString, zone: boolean): boolean {
   return zone ? zoneOf(byte) === zoneOf(wanted) : (byte.charCodeAt(0) & 15) === (wanted.charCodeAt(0) & 15);
 }
+
+/** Gives `target` with the zone of its first or last byte taken from the first or last byte of `source`. */
+export function moveZone(source: ByteString, target: ByteString, fromHigh: boolean, toHigh: boolean): ByteString {
+  const at = toHigh ? 0 : target.length - 1;
+  const byte = (source.charCodeAt(fromHigh ? 0 : source.length - 1) & 0xf0) | (target.charCodeAt(at) & 0x0f);
+  return target.slice(0, at) + String.fromCharCode(byte) + target.slice(at + 1);
+}

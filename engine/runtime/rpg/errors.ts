@@ -133,3 +133,12 @@ export function abandonProcedure({ job, status }: RpgProgram): never {
 export function missingReturn(job: Job): never {
   throw job.escape('SFX2101', [job.frame.procedure], job.frame.caller);
 }
+
+export function refuseConstruct(job: Job, name: string): never {
+  throw job.unsupported(name);
+}
+
+/** A dump changes nothing in the program, so that goes on. */
+export function skipDump(job: Job): void {
+  job.unsupported('DUMP');
+}

@@ -36,12 +36,14 @@ export const FileStatus = {
   notFound: 12,
   unidentified: 1011,
   duplicate: 1021,
+  outOfSequence: 1031,
   closed: 1211,
   alreadyOpen: 1215,
   implicitOpen: 1216,
   explicitOpen: 1217,
   locked: 1218,
   noPriorRead: 1221,
+  badPrinterControl: 1235,
   other: 1299,
 } as const;
 

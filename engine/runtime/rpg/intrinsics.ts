@@ -8,6 +8,7 @@ import * as disk from './disk.ts';
 import * as display from './display.ts';
 import * as errors from './errors.ts';
 import * as file from './file.ts';
+import * as matching from './matching.ts';
 import * as messages from './messages.ts';
 import * as numbers from './numbers.ts';
 import * as printer from './printer.ts';
@@ -24,6 +25,7 @@ export const RPG_IMMEDIATE = {
   ...errors,
   ...file,
   ...heap,
+  ...matching,
   ...messages,
   ...numbers,
   ...printer,

@@ -1,6 +1,6 @@
 // RPG's output to a printer file, and when a page counts as full.
 
-import { readBytes } from '../../values/ebcdic.ts';
+import { readBytes, readText, toEbcdic } from '../../values/ebcdic.ts';
 import type { Spacing } from '../../values/layout.ts';
 import { checkedBytes, type Pointer } from '../../values/storage.ts';
 import type { PrinterFile } from '../files/printer-file.ts';
@@ -40,4 +40,35 @@ export function printLine(file: RpgFile, spacing: Spacing): Printed {
   return print(file, '', (printer) =>
     printer.printLine(readBytes(bytes, offset, file.declaration.recordLength), spacing),
   );
+}
+
+/** The widths of space before, space after, skip before, skip after and the current line. */
+const CONTROL_WIDTHS = { extended: [3, 3, 3, 3, 3], original: [1, 1, 2, 2, 3] };
+
+/** With PRTCTL. RPG III writes the lines from 100 on as A0 to B2. */
+export function printControlled(
+  file: RpgFile,
+  own: Spacing | undefined,
+  control: Pointer,
+  isOriginal: boolean,
+): Printed {
+  const widths = CONTROL_WIDTHS[isOriginal ? 'original' : 'extended'];
+  const bytes = checkedBytes(
+    control,
+    0,
+    widths.reduce((sum, width) => sum + width),
+  );
+  let { offset } = control;
+  const [spaceBefore, spaceAfter, skipBefore, skipAfter] = widths.slice(0, -1).map((width) => {
+    offset += width;
+    const entry = readText(bytes, offset - width, width)
+      .trim()
+      .replace(/^A/, '10')
+      .replace(/^B/, '11');
+    if (!own && !/^\d*$/.test(entry)) throw file.fail('WRITE', FileStatus.badPrinterControl);
+    return Number(entry) || undefined;
+  });
+  const printed = printLine(file, own ?? { spaceBefore, spaceAfter, skipBefore, skipAfter });
+  bytes.write(toEbcdic(`${file.printer?.line}`.padStart(3, '0')), offset, 'latin1');
+  return printed;
 }

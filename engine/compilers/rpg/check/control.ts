@@ -35,6 +35,8 @@ export interface Control {
   /** Absent for the default activation group. */
   activationGroup?: string;
   directories: QualifiedName[];
+  /** DUMP works without its A extender. */
+  dumps?: boolean;
   /** NOMAIN: the module has only procedures. */
   noMain?: boolean;
   /** RPG III, which checks decimal data as it is read and has its own run-time messages. */
@@ -44,7 +46,7 @@ export interface Control {
 }
 
 /** Besides those handled below, these change only the listing, the debug data or the object's description. */
-const INERT = `AUT COPYNEST COPYRIGHT DATEYY DCLOPT DEBUG DFTNAME ENBPFRCOL FORMSALIGN GENLVL INDENT INTPREC
+const INERT = `AUT COPYNEST COPYRIGHT DATEYY DCLOPT DFTNAME ENBPFRCOL FORMSALIGN GENLVL INDENT INTPREC
   LANGID OPTIMIZE OPTION PGMINFO PRFDTA REQPREXP STGMDL TEXT THREAD USRPRF ALLOC CCSIDCVT`;
 
 const USUAL_GROUP = 'QILE';
@@ -102,6 +104,8 @@ const SETTERS: Record<string, Setter | undefined> = {
     oneOf('DATEDIT', control.dateEdit.format, ['MDY', 'DMY', 'YMD']);
   },
   DATFMT: (control, [word]) => Object.assign(control, { date: parseDateFormat(word) }),
+  DEBUG: (control, words) =>
+    Object.assign(control, { dumps: words.length === 0 || words.includes('*YES') || words.includes('*DUMP') }),
   DECEDIT: (control, [word]) => {
     if (word === '*JOBRUN') notImplemented('DECEDIT(*JOBRUN)');
     control.decimalEdit = oneOf('DECEDIT', word, ['.', ',', '0.', '0,']);

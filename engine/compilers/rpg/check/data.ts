@@ -109,7 +109,7 @@ function defineWithKeywords(scope: Scope, definition: Definition, keywords: Keyw
 }
 
 function noteTable(scope: Scope, definition: Definition, keywords: Keywords): void {
-  if (!['CTDATA', 'ALT'].some((name) => keywords.has(name))) return;
+  if (!['CTDATA', 'FROMFILE', 'ALT'].some((name) => keywords.has(name))) return;
   if (scope.parent) reject('misplaced', `The data of ${definition.name}`, 'only a global array can have it');
   scope.unit.tables.push({ definition, keywords });
 }

@@ -7,7 +7,7 @@ import * as ir from '../../backend/build.ts';
 import type { FileDefinition, InputField } from '../ast.ts';
 import { constantInteger } from '../lower/constants.ts';
 import { shapeOf } from '../lower/references.ts';
-import { attempt, notImplemented, reject } from '../problems.ts';
+import { notImplemented, reject } from '../problems.ts';
 import { describeFile, externalType, lacksSupport, objectName, renamedFields } from './external.ts';
 import { markUnfilled } from './feedback.ts';
 import { FILE_RULES } from './keyword-rules.ts';
@@ -16,12 +16,6 @@ import type { FileSymbol, FormatSymbol, ScalarType } from './model.ts';
 import type { ImplicitField, Scope } from './scope.ts';
 import { parseDateFormat, parseTimeFormat } from './temporal-formats.ts';
 import { lengthInBytes, letterType, sizeOf } from './types.ts';
-
-const LACKING_DESIGNATIONS: Record<string, string> = {
-  S: 'A secondary file',
-  R: 'A record address file',
-  T: 'An array or table file',
-};
 
 /** The longest key that a file can have, which a program-described search argument is padded to. */
 export const MAX_KEY_BYTES = 2000;
@@ -99,7 +93,7 @@ function usageOf(keywords: Keywords, device: FileSymbol['device']): FileSymbol['
 export function declareFile(scope: Scope, { name, at, designation, keywords: list }: FileDefinition): void {
   if (list.some((keyword) => keyword.name === 'WORKSTN')) notImplemented('A WORKSTN file');
   const keywords = new Keywords(list, FILE_RULES);
-  if (designation && designation !== 'P') notImplemented(LACKING_DESIGNATIONS[designation]);
+  if (designation === 'R') notImplemented('A record address file');
   if (scope.parent) notImplemented('A file defined in a subprocedure');
   const device = keywords.has('PRINTER') ? 'printer' : 'disk';
   const [length] = keywords.operands(device.toUpperCase());
@@ -162,8 +156,7 @@ export function recordFieldType(
 
 export function declareInputFields(scope: Scope): void {
   for (const { fields } of scope.unit.program.inputs) {
-    for (const { at, name, position, matching } of fields) {
-      if (matching) attempt(scope.unit.diagnostics, at, () => notImplemented('Matching records'));
+    for (const { at, name, position } of fields) {
       if (position && name.kind === 'name')
         addImplicit(scope, name.name, {
           at,

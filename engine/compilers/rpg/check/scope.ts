@@ -60,6 +60,8 @@ export interface Unit {
   module: Module;
   /** The runtime's record of the program: its status, open files and locks. */
   state: Expression & { kind: 'temporary' };
+  /** The runtime's record of the records that wait in the primary and secondary files. */
+  selection: Expression & { kind: 'temporary' };
   /** What the main procedure does when it returns. */
   ending: Subroutine;
   returnPoints: ReturnPoints;

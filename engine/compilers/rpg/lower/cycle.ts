@@ -1,17 +1,16 @@
 // The RPG cycle: the order in which a cycle-main program reads, calculates, prints and ends.
 
-import { Reading } from '../../../runtime/rpg/disk.ts';
 import * as ir from '../../backend/build.ts';
 import type { Expression, Statement } from '../../backend/ir.ts';
 import type { Operation } from '../ast.ts';
 import type { ReturnPoints, Scope } from '../check/scope.ts';
 import { allOperations } from '../parse/groups.ts';
-import { attempt, reject } from '../problems.ts';
+import { reject } from '../problems.ts';
+import { cycleFiles, lowerCycleInput } from './cycle-input.ts';
 import { isOn, setIndicator } from './indicators.ts';
-import { type ControlFields, identifyingIndicators, LEVELS, lowerInput } from './input.ts';
+import { type ControlFields, identifyingIndicators, LEVELS } from './input.ts';
 import { parameterMoves } from './operations/calls.ts';
 import { moveDataArea } from './operations/data-areas.ts';
-import { noteRecordNumber } from './operations/files.ts';
 import { cycleOutput, endOverflow, overflowOutput } from './output.ts';
 import { lowerStatements } from './statements.ts';
 
@@ -70,12 +69,11 @@ export function lowerCycle(scope: Scope, operations: Operation[]): Cycle {
     operations.filter(({ level }) => level),
   );
   const [detailOutput, totalOutput] = [cycleOutput(scope, 'HD'), cycleOutput(scope, 'T')];
-  const primary = scope.files.find(({ designation }) => designation === 'P');
   const returns = [...allOperations(scope.unit.program.operations)].some(({ opcode }) => opcode === 'RETURN');
-  const canEnd = primary || returns || named(scope, ['LR', 'RT']).length > 0;
+  const canEnd = cycleFiles(scope).length > 0 || returns || named(scope, ['LR', 'RT']).length > 0;
   if (!canEnd && !scope.unit.diagnostics.failed) reject('noEnd');
   const controlFields: ControlFields = new Map();
-  const input = primary && attempt(scope.unit.diagnostics, primary.at, () => lowerInput(scope, primary, controlFields));
+  const input = lowerCycleInput(scope, controlFields);
   const setAll = (names: string[], on: Expression): Statement[] =>
     names.flatMap((name) => setIndicator(scope, name, on));
   const label = (point: keyof ReturnPoints): Statement => ({ kind: 'label', target: scope.unit.returnPoints[point] });
@@ -85,20 +83,10 @@ export function lowerCycle(scope: Scope, operations: Operation[]): Cycle {
   const hasBegun = [...controlFields.values()].map((fields) =>
     ir.compare('gt', ir.length(ir.temporary(fields)), ir.integer(0)),
   );
-  const nextRecord: Statement[] = named(scope, ['RT']).map((name) => ir.when(isOn(scope, name), returnFromMain(scope)));
-  if (primary && input) {
-    const found = ir.intrinsic(
-      'readRecord',
-      ir.BOOLEAN,
-      primary.handle,
-      ir.integer(Reading.next),
-      ir.integer(0),
-      ir.boolean(primary.usage.update),
-    );
-    nextRecord.push(
-      ir.when(found, [...noteRecordNumber(scope, primary), ...input.identify], setIndicator(scope, 'LR', ir.TRUE)),
-    );
-  }
+  const nextRecord = [
+    ...named(scope, ['RT']).map((name) => ir.when(isOn(scope, name), returnFromMain(scope))),
+    ...input.select,
+  ];
   const body: Statement[] = [
     label('*DETL'),
     ...detailOutput,
@@ -117,13 +105,13 @@ export function lowerCycle(scope: Scope, operations: Operation[]): Cycle {
     ir.when(last, returnFromMain(scope)),
     label('*OFL'),
     ...scope.files.flatMap((file) => overflowOutput(scope, file)),
-    ...(input?.move ?? []),
+    ...input.move,
     label('*DETC'),
     ...detail,
   ];
   const forget = [...controlFields.values()].map((fields) => ir.assign(fields, ir.text('')));
   return {
-    start: [ir.assign(begun, ir.FALSE), ...forget, ...setAll(named(scope, ['1P']), ir.TRUE)],
+    start: [...input.start, ir.assign(begun, ir.FALSE), ...forget, ...setAll(named(scope, ['1P']), ir.TRUE)],
     body: [...setAll(named(scope, ['RT']), ir.FALSE), { kind: 'loop', target: {}, body }],
   };
 }

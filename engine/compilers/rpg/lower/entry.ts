@@ -18,6 +18,7 @@ import { moveDataArea } from './operations/data-areas.ts';
 import { isSubroutine, lowerInitializers, lowerSubroutines } from './procedures.ts';
 import { addressOf } from './references.ts';
 import { guarded } from './statements.ts';
+import { loadTableFiles } from './table-files.ts';
 import { loadTables } from './tables.ts';
 
 export function entryList(operations: Operation[]): Operation[] {
@@ -67,6 +68,7 @@ function freshStart(scope: Scope): Statement[] {
     ),
     ...opens,
     ...areas,
+    ...loadTableFiles(scope),
   ];
 }
 

@@ -1,6 +1,6 @@
 // What input specifications ask for when a record is read: its identification, control breaks and fields.
 
-import { charType, isNumeric } from '../../../values/data-type.ts';
+import { charType, isNumeric, packedType } from '../../../values/data-type.ts';
 import * as ir from '../../backend/build.ts';
 import type { Expression, Statement, Target, Temporary } from '../../backend/ir.ts';
 import type { InputField, InputRecord, RecordTest } from '../ast.ts';
@@ -18,10 +18,14 @@ import { fieldReference, inRecord, moveFields } from './records.ts';
 import { areaField, partOf, targetOf } from './references.ts';
 import { asNumber, encoded, loadValue } from './values.ts';
 
+export function isLookAhead({ alternatives }: InputRecord): boolean {
+  return alternatives[0].indicator === '**';
+}
+
 export function inputRecordsOf({ unit }: Scope, file: FileSymbol): InputRecord[] {
   return file.formats.length > 0
     ? file.formats.flatMap(({ input }) => input ?? [])
-    : unit.program.inputs.filter(({ name }) => name === file.name);
+    : unit.program.inputs.filter((record) => record.name === file.name && !isLookAhead(record));
 }
 
 export function identifyingIndicators(scope: Scope, file: FileSymbol): string[] {
@@ -57,7 +61,7 @@ function recorded(scope: Scope, file: FileSymbol, field: InputField, target?: Re
   return { ...partOf(single, recordFieldType(scope, position, count)), dimension: { count, stride: width } };
 }
 
-function moveField(scope: Scope, file: FileSymbol, field: InputField): Statement[] {
+export function moveField(scope: Scope, file: FileSymbol, field: InputField): Statement[] {
   const { position, name, indicators, relation } = field;
   const target = position ? targetOf(scope.global, name) : fieldReference(scope, { name: wordOf(name) });
   const from = recorded(scope, file, field, target);
@@ -73,19 +77,21 @@ export const LEVELS = ['L1', 'L2', 'L3', 'L4', 'L5', 'L6', 'L7', 'L8', 'L9'];
 /** The control fields of the last record, by level. */
 export type ControlFields = Map<string, Temporary>;
 
-/** Numbers are compared without their signs. A break at one level is a break at all those below. */
+/** A control or match field as characters that sort as it does. A number loses its sign. */
+export function comparable(scope: Scope, file: FileSymbol, field: InputField): Expression {
+  if (field.relation) notImplemented('A control or match field with a field record relation');
+  const reference = recorded(scope, file, field);
+  const value = loadValue(reference);
+  const { type, code } = value;
+  if (type.kind === 'date' || type.kind === 'time') return characters({ type: packedType(8, 0), code }).code;
+  if (!isNumeric(type)) return loadValue(partOf(reference, charType(sizeOf(type)))).code;
+  return characters({ type, code: ir.intrinsic('absolute', code.type, asNumber(value).code) }).code;
+}
+
+/** A break at one level is a break at all those below. */
 function controlBreaks(scope: Scope, file: FileSymbol, { fields }: InputRecord, previous: ControlFields): Statement[] {
   return LEVELS.flatMap((level, index) => {
-    const parts = fields
-      .filter((field) => field.level === level)
-      .map((field) => {
-        if (field.relation) notImplemented('A control field with a field record relation');
-        const value = loadValue(recorded(scope, file, field));
-        if (!isNumeric(value.type))
-          return loadValue(partOf(recorded(scope, file, field), charType(sizeOf(value.type)))).code;
-        return characters({ type: value.type, code: ir.intrinsic('absolute', value.code.type, asNumber(value).code) })
-          .code;
-      });
+    const parts = fields.filter((field) => field.level === level).map((field) => comparable(scope, file, field));
     if (parts.length === 0) return [];
     const last = previous.get(level) ?? scope.lasting(ir.TEXT);
     previous.set(level, last);
@@ -107,33 +113,44 @@ export interface Input {
   move: Statement[];
 }
 
-export function lowerInput(scope: Scope, file: FileSymbol, controlFields?: ControlFields): Input {
+/** Runs `action` for the kind of record that the record area holds. */
+export function identifying(
+  scope: Scope,
+  file: FileSymbol,
+  action: (record: InputRecord, indicator: string) => Statement[],
+): Statement[] {
   const records = inputRecordsOf(scope, file);
-  const external = file.formats.length > 0 ? moveFields(scope, file.formats[0], 'in') : [];
-  if (records.length === 0) return { identify: [], move: external };
-  const { diagnostics } = scope.unit;
-  const [chosen, done] = [scope.lasting(ir.COUNT), {} as Target];
-  const choices = records.flatMap((record, index) => {
+  if (records.length === 0) return [];
+  const done: Target = {};
+  const choices = records.flatMap((record) => {
     const lower = (): Statement[] => {
       if (/^\d/.test(record.sequence)) notImplemented('Sequence checking of input records');
-      if (record.alternatives.some(({ indicator }) => indicator === '**')) notImplemented('A look-ahead field');
       return record.alternatives.map(({ indicator, tests }) =>
         ir.when(tests.map((test) => passes(scope, file, test)).reduce(ir.and, ir.TRUE), [
-          ir.assign(chosen, ir.integer(index)),
-          ...setIndicator(scope, indicator, ir.TRUE),
-          ...(controlFields ? controlBreaks(scope, file, record, controlFields) : []),
+          ...action(record, indicator),
           ir.exit(done),
         ]),
       );
     };
-    return attempt(diagnostics, record.at, lower) ?? [];
+    return attempt(scope.unit.diagnostics, record.at, lower) ?? [];
   });
+  return [{ kind: 'block', target: done, body: [...choices, ir.run('unidentifiedRecord', file.handle)] }];
+}
+
+export function lowerInput(scope: Scope, file: FileSymbol, controlFields?: ControlFields): Input {
+  const records = inputRecordsOf(scope, file);
+  const external = file.formats.length > 0 ? moveFields(scope, file.formats[0], 'in') : [];
+  const chosen = scope.lasting(ir.COUNT);
+  const identify = identifying(scope, file, (record, indicator) => [
+    ir.assign(chosen, ir.integer(records.indexOf(record))),
+    ...setIndicator(scope, indicator, ir.TRUE),
+    ...(controlFields ? controlBreaks(scope, file, record, controlFields) : []),
+  ]);
   const moves = records.map(({ fields }, index) =>
     ir.when(
       ir.compare('eq', ir.temporary(chosen), ir.integer(index)),
-      fields.flatMap((field) => attempt(diagnostics, field.at, () => moveField(scope, file, field)) ?? []),
+      fields.flatMap((field) => attempt(scope.unit.diagnostics, field.at, () => moveField(scope, file, field)) ?? []),
     ),
   );
-  const unknown = ir.run('unidentifiedRecord', file.handle);
-  return { identify: [{ kind: 'block', target: done, body: [...choices, unknown] }], move: [...external, ...moves] };
+  return { identify, move: [...external, ...moves] };
 }

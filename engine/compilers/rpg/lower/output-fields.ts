@@ -14,6 +14,7 @@ import { editCode, edited, floatText } from './builtins/conversions.ts';
 import { constantText } from './constants.ts';
 import { lowerCondition, lowerValue } from './expressions.ts';
 import { initialize } from './initialization.ts';
+import { recordOf } from './records.ts';
 import { areaField, asArray, elementAt, findReference, targetOf } from './references.ts';
 import { conditioned } from './statements.ts';
 import { chosenFormat, temporalToText } from './temporal-text.ts';
@@ -53,7 +54,6 @@ function pieceOf(scope: Scope, field: OutputField, value: Value): Piece {
 const EDITED_ELEMENT_GAP = 2;
 
 function piecesOf(scope: Scope, field: OutputField, reference: Reference | undefined): Piece[] {
-  if (wordOf(field.name) === '*PLACE') notImplemented('*PLACE');
   if (!reference?.dimension) return [pieceOf(scope, field, lowerValue(scope.global, field.name ?? field.constant))];
   const gap = { value: { type: charType(1), code: ir.text('') }, type: charType(EDITED_ELEMENT_GAP) };
   return Array.from({ length: reference.dimension.count }, (_, position) => {
@@ -72,14 +72,17 @@ function countPage(scope: Scope, { name, condition }: OutputField): Statement[] 
 
 /** Fills the file's record area, and then clears the fields that are blank after. */
 export function placeFields(scope: Scope, file: FileSymbol, fields: OutputField[]): Statement[] {
-  let end = 0;
+  let [end, highest] = [0, 0];
   const lower = (field: OutputField): Statement[] => {
     const reference = field.name && findReference(scope.global, field.name);
-    const pieces = piecesOf(scope, field, reference);
+    // *PLACE repeats everything up to the highest end position of the fields before it.
+    const repeated = wordOf(field.name) === '*PLACE' ? loadValue(recordOf(scope, file, highest)) : undefined;
+    const pieces = repeated ? [{ value: repeated, type: repeated.type }] : piecesOf(scope, field, reference);
     const width = pieces.reduce((sum, { type }) => sum + sizeOf(type), 0);
     end = field.end.relative ? end + field.end.position + width : field.end.position;
     if (end < width || end > file.recordLength)
       reject('badEntry', `the end position of ${width} bytes in a record of ${file.recordLength}`, end);
+    if (!repeated) highest = Math.max(highest, end);
     let offset = end - width;
     const stores = pieces.map(({ value, type }) => {
       offset += sizeOf(type);

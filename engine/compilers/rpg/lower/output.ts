@@ -1,6 +1,7 @@
 // The record lines of output specifications, and page overflow.
 
 import { Printed } from '../../../runtime/rpg/printer.ts';
+import type { Spacing } from '../../../values/layout.ts';
 import * as ir from '../../backend/build.ts';
 import type { Expression, Statement, Temporary } from '../../backend/ir.ts';
 import type { OutputRecord } from '../ast.ts';
@@ -44,13 +45,29 @@ function afterPrinting(scope: Scope, file: FileSymbol, printed: Expression, newP
   ];
 }
 
+/** A line with no spacing of its own takes that of the PRTCTL structure, or else is single-spaced. */
+function printedLine({ global }: Scope, { handle, keywords }: FileSymbol, spacing: Spacing): Expression {
+  const hasOwn = Object.values(spacing).some((entry) => entry !== undefined);
+  const [name, layout] = keywords.operands('PRTCTL');
+  if (!name) return ir.intrinsic('printLine', ir.COUNT, handle, ir.constant(hasOwn ? spacing : { spaceAfter: 1 }));
+  const control = addressOf(targetOf(global, name));
+  return ir.intrinsic(
+    'printControlled',
+    ir.COUNT,
+    handle,
+    ir.constant(hasOwn ? spacing : undefined),
+    control,
+    ir.boolean(Boolean(layout)),
+  );
+}
+
 /** Prints the record area: as a format of an externally described file, or else as one single-spaced line. */
 export function printFormat(scope: Scope, file: FileSymbol, format: FormatSymbol | undefined): Statement[] {
   const structure = file.keywords.first('INDDS');
   const indicators = addressOf(structure ? referenceTo(scope.global, structure) : indicatorArray(scope));
   const printed = format
     ? ir.intrinsic('printRecord', ir.COUNT, file.handle, ir.constant(format.format.name), indicators)
-    : ir.intrinsic('printLine', ir.COUNT, file.handle, ir.constant({ spaceAfter: 1 }));
+    : printedLine(scope, file, {});
   return afterPrinting(scope, file, printed, false);
 }
 
@@ -88,9 +105,9 @@ function writeRecord(scope: Scope, record: OutputRecord): Statement[] {
   ];
   if (file.device === 'printer') {
     if (format) return [...fresh, ...printFormat(scope, file, format)];
-    const movement = Object.values(spacing).every((entry) => entry === undefined) ? { spaceAfter: 1 } : spacing;
+
     const usesOverflow = alternatives.some((conditions) => conditions.includes(cycleIndicator(file) ?? ''));
-    const printed = ir.intrinsic('printLine', ir.COUNT, file.handle, ir.constant(movement));
+    const printed = printedLine(scope, file, spacing);
     return [
       ...fresh,
       ...afterPrinting(scope, file, printed, !usesOverflow && Boolean(spacing.skipBefore ?? spacing.skipAfter)),

@@ -17,7 +17,7 @@ import { parameterField } from './operations/calls.ts';
 import { type ArrayReference, asArray, elementAt } from './references.ts';
 import { encoded, fromStored, scalarOf } from './values.ts';
 
-type Table = Unit['tables'][number];
+export type Table = Unit['tables'][number];
 
 interface Column {
   array: ArrayReference;
@@ -26,9 +26,9 @@ interface Column {
   format: string;
 }
 
-function columnOf(scope: Scope, { definition, keywords }: Table): Column {
-  const array = asArray(parameterField(scope, { kind: 'name', name: definition.name }));
-  const [format = 'S'] = keywords.words('EXTFMT');
+function columnOf(scope: Scope, table: Table): Column {
+  const array = arrayOf(scope, table);
+  const [format = 'S'] = table.keywords.words('EXTFMT');
   const { type } = array;
   if (!'SLR'.includes(format) || type.kind === 'float' || (isString(type) && (type.prefix || type.kind !== 'char'))) {
     notImplemented('Compile-time data of that type or format');
@@ -56,10 +56,21 @@ function elementValue({ array, format }: Column, text: string): Value {
 }
 
 /** Entries of an alternating array follow those of the main one, pair by pair. */
+export function withAlternate({ unit }: Scope, main: Table): Table[] {
+  return [main, ...unit.tables.filter(({ keywords }) => keywords.words('ALT')[0] === main.definition.name)];
+}
+
+export function entriesPerRecord(scope: Scope, { keywords }: Table): number {
+  return keywords.has('PERRCD') ? constantInteger(scope, keywords.operands('PERRCD')[0]) : 1;
+}
+
+export function arrayOf(scope: Scope, { definition }: Table): ArrayReference {
+  return asArray(parameterField(scope, { kind: 'name', name: definition.name }));
+}
+
 function load(scope: Scope, main: Table, { records }: CompileTimeData): Statement[] {
-  const alternating = scope.unit.tables.filter(({ keywords }) => keywords.words('ALT')[0] === main.definition.name);
-  const columns = [main, ...alternating].map((table) => columnOf(scope, table));
-  const perRecord = main.keywords.has('PERRCD') ? constantInteger(scope, main.keywords.operands('PERRCD')[0]) : 1;
+  const columns = withAlternate(scope, main).map((table) => columnOf(scope, table));
+  const perRecord = entriesPerRecord(scope, main);
   const entryWidth = columns.reduce((sum, { width }) => sum + width, 0);
   const entries = Math.min(records.length * perRecord, ...columns.map(({ array }) => array.dimension.count));
   return Array.from({ length: entries }, (_, position) => {

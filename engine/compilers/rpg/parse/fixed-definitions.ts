@@ -69,6 +69,8 @@ export function parseFile(lines: Line[], builder: ProgramBuilder): void {
     name: entry(line, 7, 16),
     keywords,
     designation: designation === 'F' || designation === '' ? undefined : designation,
+    endsProgram: choiceEntry(line, 19, 19, 'an end of file entry', ['', 'E']) === 'E',
+    descending: choiceEntry(line, 21, 21, 'a sequence', ['', 'A', 'D']) === 'D',
   });
 }
 

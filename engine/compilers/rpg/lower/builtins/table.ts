@@ -15,12 +15,10 @@ import { programBuiltins } from './program.ts';
 import { storageBuiltins } from './storage.ts';
 import { stringBuiltins } from './strings.ts';
 
-export const LACKING_BUILTINS = '%CHARCOUNT %DATA %GEN %GRAPH %HANDLER %MSG %PADDR %PARSER %TARGET %THIS %XML'.split(
-  ' ',
-);
+export const LACKING_BUILTINS = '%CHARCOUNT %DATA %GEN %GRAPH %HANDLER %PARSER %THIS %XML'.split(' ');
 
 /** These mean something only in one place, where the operation or operator looks for them. */
-export const CONTEXT_BUILTINS = ['%FIELDS', '%KDS', '%NULLIND', '%RANGE'];
+export const CONTEXT_BUILTINS = ['%FIELDS', '%KDS', '%MSG', '%NULLIND', '%RANGE', '%TARGET'];
 
 let table: Builtins | undefined;
 

@@ -1,17 +1,20 @@
 // The operations on bits, zones and digits.
 
-import { charType } from '../../../../values/data-type.ts';
+import { charType, isNumeric } from '../../../../values/data-type.ts';
 import { fromEbcdic } from '../../../../values/ebcdic.ts';
 import * as ir from '../../../backend/build.ts';
 import type { Expression, Statement } from '../../../backend/ir.ts';
 import type { Expr, Operation } from '../../ast.ts';
+import type { Value } from '../../check/model.ts';
 import type { Scope } from '../../check/scope.ts';
 import { reject } from '../../problems.ts';
+import { assign } from '../assignment.ts';
 import { lowerValue } from '../expressions.ts';
 import { setResulting } from '../indicators.ts';
 import { partOf, pinned, placeOf, targetOf } from '../references.ts';
-import { asText, loadValue } from '../values.ts';
+import { asText, loadValue, textResult } from '../values.ts';
 import { ALL_INDICATORS, type Handler, type Handlers } from './handler.ts';
+import { characters, moveToNumber } from './moves.ts';
 
 /** A character literal lists bit numbers; anything else is the mask itself. */
 function maskOf(scope: Scope, expr: Expr): Expression {
@@ -58,10 +61,37 @@ function testing(name: 'testBits' | 'testNumeric' | 'testZone'): Handler {
   };
 }
 
+/** The zone of a number's last digit is its sign. */
+function lowerZoneMove(scope: Scope, { opcode, factor2, result }: Operation): Statement[] {
+  const [fromHigh, toHigh] = [opcode[1] === 'H', opcode[2] === 'H'];
+  const effects: Statement[] = [];
+  const target = pinned(scope, targetOf(scope, result[0]), effects);
+  const [source, current] = [lowerValue(scope, factor2[0]), loadValue(target)];
+  const bytes = (value: Value, high: boolean): Expression => (high ? asText(value, false) : characters(value)).code;
+  const before = bytes(current, toHigh);
+  const moved = ir.intrinsic(
+    'moveZone',
+    before.type,
+    bytes(source, fromHigh),
+    before,
+    ir.boolean(fromHigh),
+    ir.boolean(toHigh),
+  );
+  const value = textResult(moved, characters(current).type.length);
+  const stored = isNumeric(current.type)
+    ? moveToNumber(target, value, { left: false, pad: false })
+    : [assign(target, value)];
+  return [...effects, ...stored];
+}
+
 export function bitHandlers(): Handlers {
   return {
     BITON: changing((byte, mask) => combined('or', byte, mask)),
     BITOFF: changing((byte, mask) => combined('and', byte, combined('not', mask))),
+    MHHZO: { lower: lowerZoneMove },
+    MHLZO: { lower: lowerZoneMove },
+    MLHZO: { lower: lowerZoneMove },
+    MLLZO: { lower: lowerZoneMove },
     TESTB: testing('testBits'),
     TESTN: testing('testNumeric'),
     TESTZ: testing('testZone'),

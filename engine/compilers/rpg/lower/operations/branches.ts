@@ -7,6 +7,7 @@ import { wordOf } from '../../check/keywords.ts';
 import type { Scope } from '../../check/scope.ts';
 import { reject } from '../../problems.ts';
 import { COMPARISONS, compareOperands } from '../comparison.ts';
+import { lowerForce } from '../cycle-input.ts';
 import { lowerOperand } from '../expressions.ts';
 import { setIndicator, setResulting } from '../indicators.ts';
 import { ALL_INDICATORS, type Handler, type Handlers } from './handler.ts';
@@ -54,6 +55,7 @@ export function branchHandlers(): Handlers {
         ir.exit(jumps.subroutineEnd ?? reject('misplaced', 'LEAVESR', 'it is not in a subroutine')),
       ],
     },
+    FORCE: { lower: lowerForce },
     SETON: setting(true),
     SETOFF: setting(false),
     SHTDN: { lower: (scope, { indicators }) => setIndicator(scope, indicators[0], ir.FALSE), indicators: '0' },

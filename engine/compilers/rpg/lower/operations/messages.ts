@@ -1,11 +1,11 @@
-// SND-MSG, with %MSG and %TARGET.
+// SND-MSG, with %MSG and %TARGET, and DUMP.
 
 import * as ir from '../../../backend/build.ts';
 import type { Expression, Statement } from '../../../backend/ir.ts';
 import type { Expr, Operation } from '../../ast.ts';
 import { wordOf } from '../../check/keywords.ts';
 import type { Scope } from '../../check/scope.ts';
-import { reject } from '../../problems.ts';
+import { PROBLEMS, reject } from '../../problems.ts';
 import { lowerValue } from '../expressions.ts';
 import { asCount, asText, textValue } from '../values.ts';
 import { type Handlers, STATUS_RANGES } from './handler.ts';
@@ -37,6 +37,12 @@ function lowerSend(scope: Scope, { factor1: [kind], factor2: [message], result: 
   ];
 }
 
+function lowerDump({ control, unit }: Scope, { extenders, at }: Operation): Statement[] {
+  if (!control.dumps && !extenders.includes('A')) return [];
+  unit.diagnostics.report(PROBLEMS.noDump, at, 'DUMP');
+  return [ir.run('skipDump', ir.JOB)];
+}
+
 export function messageHandlers(): Handlers {
-  return { 'SND-MSG': { lower: lowerSend, errors: STATUS_RANGES.message } };
+  return { DUMP: { lower: lowerDump }, 'SND-MSG': { lower: lowerSend, errors: STATUS_RANGES.message } };
 }

@@ -19,7 +19,9 @@ export function rewriteControl(line: Line): Line[] {
   const separator = entry(line, 20) || (isBlank(line, 19, 19) && (notation === 'I' || notation === 'J') ? '.' : '/');
   const currency = entry(line, 18) && `CURSYM('${raw(line, 18)}')`;
   return [
-    rewritten(line, 'H', { 7: `DECEDIT('${DECIMAL_EDITS[notation]}') DATEDIT(*${order}${separator}) ${currency}` }),
+    rewritten(line, 'H', {
+      7: `DECEDIT('${DECIMAL_EDITS[notation]}') DATEDIT(*${order}${separator}) ${currency} ${entry(line, 15) && 'DEBUG'}`,
+    }),
   ];
 }
 
@@ -28,6 +30,7 @@ function continuationKeyword(line: Line): string {
   if (option === 'RENAME') return `RENAME(${format}:${value})`;
   if (option === 'IGNORE') return `IGNORE(${format})`;
   if (option === 'SFILE') return `SFILE(${value}:${entry(line, 47, 52)})`;
+  if (option === 'PRTCTL') return `PRTCTL(${value}:*COMPAT)`;
   if (option === 'COMIT') return 'COMMIT';
   const renamed = { ID: 'DEVID', IND: 'SAVEIND', NUM: 'MAXDEV', SAVDS: 'SAVEDS' }[option];
   return option && `${renamed ?? option}(${value})`;
