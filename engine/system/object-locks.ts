@@ -87,7 +87,8 @@ export class ObjectLocks {
         this.waiters.set(wanted, wake);
         return () => this.waiters.delete(wanted);
       };
-      if (seconds === 0 || !(yield { reason: 'lock', timeoutMs: deadline - scheduler.now(), subscribe })) return request;
+      if (seconds === 0 || !(yield { reason: 'lock', timeoutMs: deadline - scheduler.now(), subscribe }))
+        return request;
     }
     this.take(job, requests);
     return undefined;
