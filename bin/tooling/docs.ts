@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import { APIS } from '../../engine/commands/api-list.ts';
 import { COMMANDS } from '../../engine/commands/command-list.ts';
+import { SYSTEM_PROCEDURES } from '../../engine/commands/procedure-list.ts';
 import { describeTool } from '../../mcp/catalog.ts';
 import { ROUTES } from '../../routes/registry.ts';
 import { apiReference } from './api-reference.ts';
@@ -18,7 +19,7 @@ const CONTRACTS = 'test/contracts';
 const wanted = new Map([
   ['docs/tools.md', toolReference(ROUTES)],
   ['docs/commands.md', commandReference(COMMANDS)],
-  ['docs/api-reference.md', apiReference(APIS)],
+  ['docs/api-reference.md', apiReference(APIS, SYSTEM_PROCEDURES)],
   ['docs/rpg-support.md', rpgReference()],
 ]);
 for (const route of ROUTES) {

@@ -1,5 +1,14 @@
 // The procedures that every program can bind to without naming a service program.
 
 import type { SystemProcedure } from '../system/procedures.ts';
+import { ceeProcedures } from './procedures/cee.ts';
+import { errnoProcedures } from './procedures/errno.ts';
+import { memoryProcedures } from './procedures/memory.ts';
+import { processProcedures } from './procedures/process.ts';
 
-export const SYSTEM_PROCEDURES: SystemProcedure[] = [];
+export const SYSTEM_PROCEDURES: SystemProcedure[] = [
+  ...ceeProcedures,
+  ...errnoProcedures,
+  ...memoryProcedures,
+  ...processProcedures,
+];

@@ -15,8 +15,9 @@ import { SYSTEM_PROCEDURES } from './procedure-list.ts';
 
 type Loaded = Program & Omit<BoundDefinition, 'modules'> & { modules: LinkedModule[] };
 
-function systemProcedure(name: string): Pointer {
+function systemProcedure(importer: Job, name: string): Pointer {
   const known = SYSTEM_PROCEDURES.find((procedure) => procedure.name === name);
+  if (known?.field) return known.field(importer);
   return procedurePointer((job, parameters, shape) => {
     if (!known) throw job.unsupported(name);
     return known.call(job, parameters, shape);
@@ -34,7 +35,7 @@ export function programLoader(estate: Estate): ProgramLoader {
         const position = use.imports.find(([name]) => name === symbol)?.[1];
         if (position !== undefined) return serviceExport(job, use, position, activation);
       }
-      return systemProcedure(symbol);
+      return systemProcedure(job, symbol);
     });
   }
 

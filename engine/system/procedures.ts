@@ -28,6 +28,8 @@ export interface CallShape {
 export interface SystemProcedure {
   /** Letter case counts. */
   name: string;
+  /** Set if the name is that of a field, which a module imports. */
+  field?(job: Job): Pointer;
   /** Runs with its caller in `job.frame`. Its result must be of the type that `shape` asks for, if any. */
   call(job: Job, parameters: readonly BoundValue[], shape: CallShape): Steps<BoundValue | undefined>;
 }
