@@ -7,6 +7,7 @@ import { Store } from '../engine/store/store.ts';
 import { type Clock, systemClock } from '../engine/system/clock.ts';
 import { DataQueues } from '../engine/system/data-queues.ts';
 import { Estate } from '../engine/system/estate.ts';
+import { Journals } from '../engine/system/journals.ts';
 import { Members } from '../engine/system/members.ts';
 import { UserSpaces } from '../engine/system/user-spaces.ts';
 
@@ -23,6 +24,7 @@ export function openEstate(path: string, clock: Clock = systemClock, pragmas: re
   estate.attached(Members);
   estate.attached(DataQueues);
   estate.attached(UserSpaces);
+  estate.attached(Journals);
   estate.recover();
   return estate;
 }

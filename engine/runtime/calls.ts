@@ -37,12 +37,13 @@ export function* invokeProgram(job: Job, program: Program, parameters: Arguments
     frame.onCancel?.();
     // An error that nothing in a group handles ends the group.
     const isUnhandled = thrown instanceof Escape && thrown.message.id === 'CEE9901';
-    if (isUnhandled && group !== groups.default && !isInUse(group, caller)) group.reclaim();
+    const endsGroup = isUnhandled && group !== groups.default && !isInUse(group, caller);
+    if (endsGroup || program.activationGroup === '*NEW') group.end(false);
     throw thrown;
   } finally {
     activation.calls--;
-    if (program.activationGroup === '*NEW') group.reclaim();
   }
+  if (program.activationGroup === '*NEW') group.end(true);
   job.frame = caller;
 }
 
@@ -51,6 +52,14 @@ export function callProgram(job: Job, name: string, library: string | undefined,
   const program = findProgram(job, name, library);
   if (!program) throw new Fault('MCH3401', name);
   return invokeProgram(job, program, parameters);
+}
+
+/** The group of the code that is running. The system's own programs belong to their caller's. */
+export function currentGroup(job: Job): ActivationGroup {
+  for (let frame: Frame | undefined = job.frame; frame; frame = frame.caller) {
+    if (frame.activation && frame.library !== 'QSYS') return frame.activation.group;
+  }
+  return job.attached(ActivationGroups).default;
 }
 
 /** Has `release` called if the running code's activation is reclaimed. Returns a function that cancels that. */

@@ -1,6 +1,7 @@
 // One file's view of a member: its record, its selection and, if it has keys, the index that keeps their order.
 
 import { IndexPlace, type KeyIndex } from './key-index.ts';
+import type { Keeper } from './locks.ts';
 import type { PathDefinition, PathKeys } from './path-keys.ts';
 import { compareBytes, copyBytes, type Span } from './rows.ts';
 
@@ -17,6 +18,9 @@ export class AccessPath {
   private readonly found: IndexPlace | undefined;
   private removing = false;
   private adding = false;
+  /** Unique keys that open commit cycles have taken away, and will put back if they roll back. */
+  private readonly reserved = new Map<string, { keeper: Keeper; rrn: number }>();
+  private reservedRrn = 0;
 
   constructor(
     readonly id: number,
@@ -36,6 +40,7 @@ export class AccessPath {
     const { keys, removed, added, found } = this;
     this.removing = false;
     this.adding = false;
+    this.reservedRrn = 0;
     if (!this.index || rrn > this.builtTo || (before && after && keys.agree(before, after))) return true;
     this.removing = before !== undefined && keys.encode(removed, before, rrn);
     this.adding = after !== undefined && keys.encode(added, after, rrn);
@@ -47,8 +52,28 @@ export class AccessPath {
     return !(found.seek(this.probe) && found.startsWith(added, keys.keyLength));
   }
 
-  /** After `prepare` gave false: the record that has the key already. */
+  /** Whether the change last prepared needs a key that another cycle has reserved. */
+  takesReservedKey(keeper: Keeper | undefined): boolean {
+    if (!this.adding || this.reserved.size === 0) return false;
+    const reservation = this.reserved.get(this.added.toString('latin1', 0, this.keys.keyLength));
+    if (!reservation || reservation.keeper === keeper) return false;
+    this.reservedRrn = reservation.rrn;
+    return true;
+  }
+
+  /** Reserves the unique key, if any, that the change last prepared takes away. */
+  reserveKey(keeper: Keeper, rrn: number): void {
+    if (!this.removing || !this.found) return;
+    this.reserved.set(this.removed.toString('latin1', 0, this.keys.keyLength), { keeper, rrn });
+  }
+
+  releaseKeys(keeper: Keeper): void {
+    for (const [key, reservation] of this.reserved) if (reservation.keeper === keeper) this.reserved.delete(key);
+  }
+
+  /** After a change was refused: the record that has the key already. */
   get duplicateRrn(): number {
+    if (this.reservedRrn > 0) return this.reservedRrn;
     const leaf = this.found?.leaf;
     return leaf ? this.keys.rrnOf(leaf.entries, (this.found?.place ?? 0) * this.keys.entryLength) : 0;
   }

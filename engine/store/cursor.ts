@@ -1,5 +1,8 @@
 // Record-level access to one open member: what every language's READ, CHAIN and WRITE come down to.
 
+import type { RecordSet } from './record-set.ts';
+import type { Span } from './rows.ts';
+
 export const Outcome = {
   /** The end of the file, or no such record. */
   missing: 0,
@@ -35,14 +38,32 @@ export interface CursorAreas {
   recordLength?: number;
 }
 
+export type ChangeKind = 'insert' | 'update' | 'delete';
+
+/** A change that has not been made yet, as physical rows of its own. */
+export interface IntendedChange {
+  records: RecordSet;
+  /** 0 for a record that will be added at the end. */
+  rrn: number;
+  before?: Span;
+  after?: Span;
+}
+
 /** A record that cannot be mapped or stored, such as one with a bad date, throws Fault CPF5029. */
 export interface RecordCursor {
   /** The record last read or written. */
   readonly rrn: number;
   /** Whether the record last read has a null field. */
   readonly hasNulls: boolean;
+  /** The format of the record last read. */
+  readonly format: string;
   /** After `Outcome.locked`: the record wanted and the name of the job that holds it. */
   readonly conflict: { rrn: number; holder: string; sameJob: boolean };
+
+  /** Makes later operations work on other areas, as when programs share the open. */
+  bind(areas: CursorAreas): void;
+  /** In a file with several formats, holds later operations to one of them or, with undefined, to none. */
+  choose(format: string | undefined): void;
 
   /** Before the first record at or after the key's first `keyCount` fields (SETLL). */
   positionAt(keyCount: number): Outcome;
@@ -61,16 +82,22 @@ export interface RecordCursor {
   readByKey(keyCount: number, lock: boolean): Outcome;
   readByRrn(rrn: number, lock: boolean): Outcome;
 
-  write(): Outcome;
+  /** Each change takes a physical row in place of the record area, if one is given. */
+  write(row?: Span): Outcome;
   /** Fills the place of a deleted record. */
-  writeAt(rrn: number): Outcome;
+  writeAt(rrn: number, row?: Span): Outcome;
   /** Rewrites the locked record and frees it. */
-  update(): Outcome;
+  update(row?: Span): Outcome;
   /** Deletes the locked record. */
   delete(): Outcome;
   /** Deletes by key or number, leaving the record area as it is. */
   deleteByKey(keyCount: number): Outcome;
   deleteByRrn(rrn: number): Outcome;
+  /** Locks a record for `delete`, leaving the record area as it is. */
+  holdByKey(keyCount: number): Outcome;
+  holdByRrn(rrn: number): Outcome;
+  /** What the change would do, for triggers to see. Undefined where it would give `notPositioned`. */
+  intended(kind: ChangeKind): IntendedChange | undefined;
   unlock(): void;
 
   /** Calls `wake` once, when the record in `conflict` is freed. Returns a function that withdraws the request. */

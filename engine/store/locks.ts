@@ -1,8 +1,15 @@
-// Record locks for update. Readers that do not lock never wait, as on IBM i.
+// Record locks: those of open files, and those that a commit cycle keeps. Readers that do not lock never wait.
 
 /** A job, as far as locks need to know it. */
 export interface LockOwner {
   readonly name: string;
+  /** The program now running, for the journal. */
+  readonly program?: string;
+}
+
+/** A commit cycle, as far as locks need to know it. */
+export interface Keeper {
+  readonly owner: LockOwner;
 }
 
 /** The one lock that an open file can hold. */
@@ -12,13 +19,19 @@ export class Lock {
   /** Its place among the held locks. */
   slot = 0;
 
-  constructor(readonly owner: LockOwner) {}
+  constructor(
+    readonly owner: LockOwner,
+    /** What this cycle keeps is not in the lock's way. */
+    readonly keeper?: Keeper,
+  ) {}
 }
 
 interface Waiter {
   lock: Lock;
   rrn: number;
   wake: () => void;
+  /** It only wants to read. */
+  shared: boolean;
 }
 
 export class RecordLocks {
@@ -26,17 +39,55 @@ export class RecordLocks {
   private readonly held: Lock[] = [];
   private count = 0;
   private waiters: Waiter[] = [];
+  private readonly changed = new Map<number, Keeper>();
+  private readonly read = new Map<number, Keeper[]>();
+  /** Whether a cycle has ever kept a record here. Most members never need the two maps. */
+  private keeps = false;
 
-  holderOf(rrn: number): Lock | undefined {
-    for (let slot = 0; slot < this.count; slot++) if (this.held[slot].rrn === rrn) return this.held[slot];
-    return undefined;
+  /** Who stops `lock` from taking the record or, with `shared`, from reading it under commitment control. */
+  obstacle(lock: Lock, rrn: number, shared = false): LockOwner | undefined {
+    for (let slot = 0; slot < this.count; slot++) {
+      const holder = this.held[slot];
+      if (holder.rrn === rrn && holder !== lock && !(shared && holder.owner === lock.owner)) return holder.owner;
+    }
+    return this.keeps ? this.keeperAgainst(lock, rrn, shared)?.owner : undefined;
   }
 
-  /** Frees whatever else `lock` holds, then takes the record or gives the lock that is in the way. */
-  take(lock: Lock, rrn: number): Lock | undefined {
+  /** Keeps a changed record until `releaseChanged`. False if the keeper has it already. */
+  keepChanged(keeper: Keeper, rrn: number): boolean {
+    this.keeps = true;
+    if (this.changed.has(rrn)) return false;
+    this.changed.set(rrn, keeper);
+    return true;
+  }
+
+  /** Keeps others from changing a record. Each call needs its own `releaseRead`. */
+  keepRead(keeper: Keeper, rrn: number): void {
+    this.keeps = true;
+    this.read.set(rrn, [...(this.read.get(rrn) ?? []), keeper]);
+  }
+
+  hasRead(keeper: Keeper, rrn: number): boolean {
+    return this.read.get(rrn)?.includes(keeper) ?? false;
+  }
+
+  releaseChanged(rrn: number): void {
+    this.changed.delete(rrn);
+    if (this.waiters.length > 0) this.handOver(rrn);
+  }
+
+  releaseRead(keeper: Keeper, rrn: number): void {
+    const readers = this.read.get(rrn) ?? [];
+    readers.splice(readers.indexOf(keeper), 1);
+    if (readers.length === 0) this.read.delete(rrn);
+    if (this.waiters.length > 0) this.handOver(rrn);
+  }
+
+  /** Frees whatever else `lock` holds, then takes the record or tells who is in the way. */
+  take(lock: Lock, rrn: number): LockOwner | undefined {
     if (lock.rrn === rrn) return undefined;
     this.free(lock);
-    const holder = this.holderOf(rrn);
+    const holder = this.obstacle(lock, rrn);
     if (holder) return holder;
     lock.rrn = rrn;
     lock.slot = this.count++;
@@ -55,10 +106,10 @@ export class RecordLocks {
   }
 
   /** Queues for a record. Gives a function that leaves the queue. */
-  wait(lock: Lock, rrn: number, wake: () => void): () => void {
-    const waiter = { lock, rrn, wake };
+  wait(lock: Lock, rrn: number, wake: () => void, shared = false): () => void {
+    const waiter = { lock, rrn, wake, shared };
     this.waiters.push(waiter);
-    if (!this.holderOf(rrn)) this.handOver(rrn);
+    this.handOver(rrn);
     return () => {
       this.waiters = this.waiters.filter((other) => other !== waiter);
     };
@@ -72,10 +123,17 @@ export class RecordLocks {
 
   /** The first in the queue gets the record at once, or a job that locks it in a loop would starve the others. */
   private handOver(rrn: number): void {
-    const index = this.waiters.findIndex((waiter) => waiter.rrn === rrn);
-    if (index < 0) return;
-    const [{ lock, wake }] = this.waiters.splice(index, 1);
-    this.take(lock, rrn);
-    wake();
+    for (const waiter of this.waiters) {
+      if (waiter.rrn !== rrn || this.obstacle(waiter.lock, rrn, waiter.shared)) continue;
+      this.waiters = this.waiters.filter((other) => other !== waiter);
+      if (!waiter.shared) this.take(waiter.lock, rrn);
+      waiter.wake();
+    }
+  }
+
+  private keeperAgainst({ keeper, owner }: Lock, rrn: number, shared: boolean): Keeper | undefined {
+    const changer = this.changed.get(rrn);
+    if (changer && changer !== keeper) return changer;
+    return shared ? undefined : this.read.get(rrn)?.find((reader) => reader.owner !== owner);
   }
 }

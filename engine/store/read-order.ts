@@ -10,6 +10,8 @@ import { compareBytes, copyBytes, type Span } from './rows.ts';
 
 /** A search gives the candidate's record number, or 0 if there is none. */
 export interface ReadOrder {
+  /** Where the search argument lies. */
+  argument?: Span;
   first(): number;
   last(): number;
   /** After the current record, or with `inclusive` at or after it. The current record may be gone by now. */
@@ -27,6 +29,8 @@ export interface ReadOrder {
   matches(keyCount: number): boolean;
   /** Makes the candidate the current record. */
   accept(): void;
+  /** Gives a function that makes the current record current again. */
+  mark(): () => void;
 }
 
 export class ArrivalOrder implements ReadOrder {
@@ -85,6 +89,13 @@ export class ArrivalOrder implements ReadOrder {
     this.current = this.candidate;
   }
 
+  mark(): () => void {
+    const { current } = this;
+    return () => {
+      this.current = current;
+    };
+  }
+
   private upTo(start: number): number {
     let rrn = this.blocks.preceding(start);
     while (this.filter && rrn > 0 && !this.selects(rrn)) rrn = this.blocks.preceding(rrn - 1);
@@ -118,7 +129,7 @@ export class KeyOrder implements ReadOrder {
     private readonly blocks: RecordBlocks,
     private readonly path: AccessPath,
     private readonly index: KeyIndex,
-    private readonly argument: Span,
+    public argument: Span,
   ) {
     const { keys } = path;
     this.keys = keys;
@@ -208,6 +219,15 @@ export class KeyOrder implements ReadOrder {
       this.current = this.ahead;
       this.ahead = current;
     } else if (leaf) copyBytes(current, 0, leaf.entries, place * current.length, current.length);
+  }
+
+  mark(): () => void {
+    const entry = Buffer.from(this.current);
+    return () => {
+      entry.copy(this.current);
+      this.leaf = undefined;
+      this.version = -1;
+    };
   }
 
   /** Takes the record with the next number as the candidate, if it is there and selected. */

@@ -2,7 +2,8 @@
 
 import { Fault } from '../values/fault.ts';
 import type { AccessPath } from './access-path.ts';
-import { RecordLocks } from './locks.ts';
+import type { CommitCycle } from './commit-cycle.ts';
+import { type LockOwner, RecordLocks } from './locks.ts';
 import type { RecordBlocks } from './record-blocks.ts';
 import { type RowCheck, rowCheckFor } from './row-check.ts';
 import type { Layout, Span } from './rows.ts';
@@ -15,6 +16,21 @@ export interface RecordObserver {
   changing(rrn: number, before: Span | undefined, after: Span | undefined): void;
   /** Called before all the records go at once. */
   clearing(records: RecordSet): void;
+}
+
+/** Who makes a change. */
+export interface Author {
+  readonly owner: LockOwner;
+  /** Absent outside commitment control. */
+  readonly cycle?: CommitCycle;
+  /** The change takes back an earlier one. */
+  readonly undoing?: boolean;
+}
+
+export interface RecordJournal {
+  /** As for an observer. */
+  changing(rrn: number, before: Span | undefined, after: Span | undefined, author: Author | undefined): void;
+  cleared(author: Author | undefined): void;
 }
 
 export interface RecordCounts {
@@ -36,6 +52,9 @@ export class RecordSet {
   refusedBy: AccessPath | undefined = undefined;
   /** Whether the counts differ from those in the catalog. */
   unsaved = false;
+  /** How many open commit cycles have changed or locked records here. Each is also one of the `users`. */
+  cycles = 0;
+  journal: RecordJournal | undefined = undefined;
   private readonly check: RowCheck | undefined;
 
   constructor(
@@ -52,26 +71,26 @@ export class RecordSet {
   }
 
   /** Adds a record at the end. Gives its number, or 0 for a duplicate key. */
-  append(row: Span): number {
+  append(row: Span, author?: Author): number {
     const rrn = this.blocks.highest + 1;
     if (rrn > MAX_RRN) throw new Fault('CPF5018');
-    return this.change(rrn, undefined, row) ? rrn : 0;
+    return this.change(rrn, undefined, row, author) ? rrn : 0;
   }
 
   /** Makes `row` the record with that number, whether or not there is one. False for a duplicate key. */
-  put(rrn: number, row: Span): boolean {
-    return this.change(rrn, this.blocks.row(rrn), row);
+  put(rrn: number, row: Span, author?: Author): boolean {
+    return this.change(rrn, this.blocks.row(rrn), row, author);
   }
 
   /** The same, with a row made from the present one. */
-  replace(rrn: number, maker: { row(base: Span | undefined): Span }): boolean {
+  replace(rrn: number, maker: { row(base: Span | undefined): Span }, author?: Author): boolean {
     const before = this.blocks.row(rrn);
-    return this.change(rrn, before, maker.row(before));
+    return this.change(rrn, before, maker.row(before), author);
   }
 
-  delete(rrn: number): void {
+  delete(rrn: number, author?: Author): void {
     const before = this.blocks.row(rrn);
-    if (before) this.change(rrn, before, undefined);
+    if (before) this.change(rrn, before, undefined, author);
   }
 
   /** Takes back the records appended since `highest` was the last number, and their numbers too. */
@@ -80,7 +99,8 @@ export class RecordSet {
     this.blocks.highest = highest;
   }
 
-  clear(): void {
+  clear(author?: Author): void {
+    this.journal?.cleared(author);
     this.release();
     this.blocks.table.clear();
     this.blocks.highest = 0;
@@ -100,15 +120,19 @@ export class RecordSet {
   }
 
   /** Throws Fault CPF5029 for a row that is not valid. */
-  private change(rrn: number, before: Span | undefined, after: Span | undefined): boolean {
+  private change(rrn: number, before: Span | undefined, after: Span | undefined, author?: Author): boolean {
     const { paths, observers } = this;
+    const cycle = author?.cycle;
     const invalid = after && this.check?.(after);
     if (invalid) throw new Fault('CPF5029', invalid.name);
     for (let index = 0; index < paths.length; index++) {
-      if (paths[index].prepare(rrn, before, after)) continue;
-      this.refusedBy = paths[index];
+      const path = paths[index];
+      if (path.prepare(rrn, before, after) && !(this.cycles > 0 && path.takesReservedKey(cycle))) continue;
+      this.refusedBy = path;
       return false;
     }
+    if (cycle && !author.undoing) cycle.changing(this, rrn, before);
+    this.journal?.changing(rrn, before, after, author);
     for (let index = 0; index < observers.length; index++) observers[index].changing(rrn, before, after);
     this.blocks.put(rrn, after);
     for (let index = 0; index < paths.length; index++) paths[index].apply(rrn === this.blocks.highest);

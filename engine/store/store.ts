@@ -5,6 +5,7 @@ import { DEFAULT_CACHE_BYTES, RecordCache, STEP_EFFORT } from './cache.ts';
 import { RecordCatalog } from './catalog.ts';
 import { checkFormat, stampFormat } from './schema.ts';
 import { closeSharedSources, SHARED_TABLES } from './shared-tables.ts';
+import { UndoLog } from './undo-log.ts';
 import { WriteAheadLog } from './write-ahead-log.ts';
 
 /** Blocks are read and written about twice as fast as with SQLite's usual 4 KiB. */
@@ -16,6 +17,7 @@ const SQLITE_CACHE_KIB = 4096;
 export class Store {
   readonly db: Database.Database;
   readonly records: RecordCatalog;
+  readonly undo: UndoLog;
   private readonly cache: RecordCache;
   private readonly log: WriteAheadLog;
   private readonly flushHooks: (() => void)[] = [];
@@ -38,6 +40,7 @@ export class Store {
     this.db.exec(SHARED_TABLES);
     this.cache = new RecordCache(cacheBytes);
     this.records = new RecordCatalog(this.db, this.cache);
+    this.undo = new UndoLog(this.db, this.records);
   }
 
   /** `flush` is called before each commit, to write what its layer holds in memory. */
@@ -66,6 +69,7 @@ export class Store {
   flushRecords(): void {
     this.cache.writeBack(Number.POSITIVE_INFINITY);
     this.records.save();
+    this.undo.save();
   }
 
   /** Commits everything. Call it only between whole record operations. */

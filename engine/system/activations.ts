@@ -24,6 +24,8 @@ export class Activation {
 
 export class ActivationGroup {
   readonly activations = new Map<object, Activation>();
+  /** Each is called once, when the whole group has ended. */
+  readonly endHooks = new Set<(normally: boolean) => void>();
 
   constructor(readonly name: string) {}
 
@@ -34,6 +36,12 @@ export class ActivationGroup {
       this.activations.set(object, activation);
     }
     return activation;
+  }
+
+  end(normally: boolean): void {
+    this.reclaim();
+    for (const hook of this.endHooks) hook(normally);
+    this.endHooks.clear();
   }
 
   /** The chosen activations start afresh at their next call. */

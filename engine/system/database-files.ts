@@ -154,6 +154,9 @@ export function* addLogicalMember(job: Job, file: DatabaseFile, member: NewMembe
   try {
     // Other jobs ran while the path was being built.
     checkRoom(estate, file, member.name);
+    // A rollback could bring back a key that the new path has given to another record.
+    if (description.unique && records.cycles > 0)
+      throw new Fault('CPF3202', physical.object.name, physical.object.library);
   } catch (thrown) {
     estate.store.records.dropPath(records, path);
     throw thrown;

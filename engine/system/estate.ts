@@ -70,6 +70,7 @@ export class Estate {
 
   /** Clears what a crash left behind. Call it once, after every layer has registered its delete hooks. */
   recover(): void {
+    this.store.undo.recover();
     this.jobs.recover();
     this.objects.dropTemporaryLibraries();
     this.store.checkpoint();

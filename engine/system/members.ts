@@ -52,6 +52,7 @@ export class Members {
   private readonly db: Database;
   private readonly catalog: RecordCatalog;
   private readonly statements = new Map<string, Statement>();
+  private readonly recordHooks: ((records: RecordSet, replaced: boolean) => void)[] = [];
 
   constructor(private readonly estate: Estate) {
     this.db = estate.store.db;
@@ -93,6 +94,12 @@ export class Members {
       `UPDATE members SET type = @type, text = @text, changed = @changed, recordSet = @recordSet, accessPath = @accessPath
       WHERE id = @id`,
     ).run(Object.assign(member, changes));
+    for (const hook of this.recordHooks) if (changes.recordSet) hook(this.catalog.get(changes.recordSet), false);
+  }
+
+  /** `hook` is called when a physical member gets its first set of records, or another in place of the old. */
+  onNewRecords(hook: (records: RecordSet, replaced: boolean) => void): void {
+    this.recordHooks.push(hook);
   }
 
   /** Undefined for a source member that has only been used as text. */
@@ -140,6 +147,7 @@ export class Members {
         const move = this.sql('UPDATE members SET recordSet = ?, accessPath = ? WHERE accessPath = ?');
         for (const [index, path] of paths.entries()) move.run(staged.id, path.id, old.paths[index].id);
         loser = old;
+        for (const hook of this.recordHooks) hook(staged, true);
       },
       end: (): void => {
         old.users--;

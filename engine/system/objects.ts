@@ -174,9 +174,10 @@ export class Objects {
     for (const home of [...this.libraries.keys()]) if (home.startsWith(TEMPORARY_PREFIX)) this.clear(home);
   }
 
-  /** Newest first, since an object can only depend on an older one. */
+  /** Newest first, since objects mostly depend on older ones. A journal must wait for its files, so it goes round again. */
   private clear(home: string): Fault[] {
     const refusals: Fault[] = [];
+    const { version } = this;
     for (const object of [...(this.libraries.get(home)?.values() ?? [])].sort((left, right) => right.id - left.id)) {
       try {
         this.delete(object);
@@ -185,7 +186,7 @@ export class Objects {
         refusals.push(thrown);
       }
     }
-    return refusals;
+    return refusals.length > 0 && this.version !== version ? this.clear(home) : refusals;
   }
 
   private searched(library: string, scope: Scope | undefined): readonly string[] {

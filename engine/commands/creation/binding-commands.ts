@@ -259,7 +259,7 @@ const RCLACTGRP = defineCommand({
     if (ACTGRP !== '*ELIGIBLE' && !named) throw new Fault('CPF1653', ACTGRP);
     if (named && isInUse(named, job.frame)) throw new Fault('CPF1654', ACTGRP);
     for (const group of named ? [named] : [...byName.values()].filter((each) => !isInUse(each, job.frame))) {
-      group.reclaim();
+      group.end(true);
       byName.delete(group.name);
     }
   },

@@ -1,6 +1,8 @@
 // CPYF between database files.
 
 import { openView, overridden } from '../../runtime/files/database-file.ts';
+import { authorOf } from '../../runtime/files/open-files.ts';
+import { Lock } from '../../store/locks.ts';
 import type { MemberView } from '../../store/member-view.ts';
 import { MAX_RRN, type RecordSet } from '../../store/record-set.ts';
 import type { Span } from '../../store/rows.ts';
@@ -215,15 +217,16 @@ class Copy {
     option: Values['MBROPT'],
   ): boolean {
     const names = ['', file.object.name, file.object.library, member.name];
+    const author = authorOf(this.job);
     try {
       const row = convert(from);
-      if (writer.append(row) > 0) return true;
+      if (writer.append(row, author) > 0) return true;
       const refuser = writer.refusedBy;
       if (option === '*UPDADD' && refuser?.id === member.accessPath) {
         const rrn = refuser.duplicateRrn;
-        const holder = writer.locks.holderOf(rrn);
-        if (holder) throw new Fault('CPF5027', ...names, '', rrn, holder.owner.name);
-        if (writer.put(rrn, row)) return true;
+        const holder = writer.locks.obstacle(new Lock(author.owner), rrn);
+        if (holder) throw new Fault('CPF5027', ...names, '', rrn, holder.name);
+        if (writer.put(rrn, row, author)) return true;
       }
       throw new Fault('CPF5026', ...names);
     } catch (thrown) {

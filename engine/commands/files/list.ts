@@ -1,10 +1,24 @@
 import type { CommandDefinition } from '../../system/commands/definition.ts';
+import { COMMITMENT_COMMANDS } from './commitment.ts';
 import { CPYF } from './copy-file.ts';
 import { DLTF } from './delete-file.ts';
+import { DSPJRN } from './display-journal.ts';
 import { CRTDUPOBJ } from './duplicate.ts';
+import { JOURNAL_COMMANDS } from './journals.ts';
 import { RTVMBRD } from './member-description.ts';
 import { MEMBER_COMMANDS } from './members.ts';
 import { OVRDBF } from './override.ts';
 import { RGZPFM } from './reorganize.ts';
 
-export const FILE_COMMANDS: CommandDefinition[] = [...MEMBER_COMMANDS, CPYF, CRTDUPOBJ, DLTF, OVRDBF, RGZPFM, RTVMBRD];
+export const FILE_COMMANDS: CommandDefinition[] = [
+  ...COMMITMENT_COMMANDS,
+  ...JOURNAL_COMMANDS,
+  ...MEMBER_COMMANDS,
+  DSPJRN,
+  CPYF,
+  CRTDUPOBJ,
+  DLTF,
+  OVRDBF,
+  RGZPFM,
+  RTVMBRD,
+];

@@ -1,5 +1,6 @@
 import { asDatabaseFile, type DatabaseFile } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
+import { Members } from '../../system/members.ts';
 import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
 
@@ -20,4 +21,11 @@ const FUEL_PER_RECORD = 50;
 export function spendOnRecord(job: Job): boolean {
   job.fuel -= FUEL_PER_RECORD;
   return job.fuel < 0;
+}
+
+/** Raises CPF3202 if a member is open or has uncommitted changes, through any file and in any job. */
+export function requireUnused(job: Job, { object }: DatabaseFile): void {
+  const members = job.estate.attached(Members);
+  const isUsed = members.list(object).some((member) => members.isInUse(member));
+  if (isUsed) throw new Fault('CPF3202', object.name, object.library);
 }

@@ -1,5 +1,6 @@
 // Adding, removing and clearing members.
 
+import { authorOf } from '../../runtime/files/open-files.ts';
 import type { CommandDefinition } from '../../system/commands/definition.ts';
 import { CommandGap } from '../../system/commands/syntax.ts';
 import {
@@ -142,7 +143,7 @@ export function clearMember(job: Job, file: DatabaseFile, member: Member): void 
   const isBusy = estate.attached(Members).isInUse(member) || estate.locks.heldByAnother(job, object, member.name);
   if (isBusy) throw new Fault('CPF3130', object.name, member.name, object.library);
   if (isSourceFile(description)) storeSourceText(estate, member, '');
-  else memberView(estate, file, member).records.clear();
+  else memberView(estate, file, member).records.clear(authorOf(job));
 }
 
 const CLRPFM = defineCommand({

@@ -79,7 +79,7 @@ export function clReceiveRecord(job: Job, declared: DeclaredFile, variables: Poi
   const { cursor, name, library } = reader.file;
   if (!reader.atEnd && cursor.readNext(false) !== Outcome.done) {
     reader.atEnd = true;
-    cursor.close();
+    reader.file.close();
   }
   if (reader.atEnd) throw new Fault('CPF0864', name, library);
   for (const [index, field] of declared.fields.entries()) receiveField(reader.record, field, variables[index]);
@@ -93,6 +93,6 @@ export function clCloseFiles(frame: Frame): void {
 export function clCloseFile(frame: Frame, openId: string): void {
   const readers = readersOf(frame);
   const reader = readers.get(openId);
-  if (reader && !reader.atEnd) reader.file.cursor.close();
+  if (reader && !reader.atEnd) reader.file.close();
   readers.delete(openId);
 }

@@ -21,6 +21,8 @@ import type { Steps } from '../../system/steps.ts';
 import { byteLength } from '../../values/data-type.ts';
 import { BLANK_BYTE, type ByteString } from '../../values/ebcdic.ts';
 import { onReclaim } from '../calls.ts';
+import { currentCycle } from './commitment.ts';
+import { OpenFiles } from './open-files.ts';
 
 export type KeyPosition = '*KEYB' | '*KEYBE' | '*KEY' | '*KEYAE' | '*KEYA';
 
@@ -43,6 +45,8 @@ export interface OpenRequest {
   update: boolean;
   output: boolean;
   delete: boolean;
+  /** Puts the file under commitment control. */
+  commit?: boolean;
   /** By format name: the level ids that the program was compiled against. */
   levelIds?: Record<string, string>;
   areas: CursorAreas;
@@ -57,19 +61,8 @@ export interface OpenDatabaseFile {
   /** For a locked record. Infinity where there is no limit. */
   waitSeconds: number;
   recordCount(): number;
-}
-
-/** A job's open cursors. It stands for the job as the owner of their locks. */
-class OpenFiles implements LockOwner {
-  readonly name: string;
-  readonly cursors = new Set<RecordCursor>();
-
-  constructor(job: Job) {
-    this.name = job.qualifiedName;
-    job.onEnd(() => {
-      for (const cursor of this.cursors) cursor.close();
-    });
-  }
+  /** Use this, and not the cursor's own. */
+  close(): void;
 }
 
 /** The name, library and attributes that apply to a file once the job's overrides have had their say. */
@@ -94,7 +87,7 @@ export function openView(job: Job, file: DatabaseFile, member: Member, state: Lo
   return view;
 }
 
-/** Throws the escape that IBM i sends. The cursor is closed when the job ends, if not before. */
+/** Throws the escape that IBM i sends. The file is closed when the job ends, if not before. */
 export function openDatabaseFile(job: Job, request: OpenRequest): OpenDatabaseFile {
   const { estate } = job;
   const wanted = overridden(job, request.name, request.library);
@@ -118,24 +111,37 @@ export function openDatabaseFile(job: Job, request: OpenRequest): OpenDatabaseFi
   const state = request.update || request.output || request.delete ? '*SHRUPD' : '*SHRRD';
   const view = openView(job, file, member, state);
   const locks = memberLocks(job, file, member, state);
-  estate.locks.take(job, locks);
   const owner = job.attached(OpenFiles);
   const { keyed, areas } = request;
-  const cancelReclaim = onReclaim(job, () => cursor.close());
-  const onClose = (): void => {
-    owner.cursors.delete(cursor);
-    estate.locks.releaseEach(job, locks);
-    cancelReclaim();
-  };
-  const cursor: RecordCursor = new MemberCursor(view.records, view.path, { keyed, areas, owner, onClose });
-  owner.cursors.add(cursor);
+  const names = ['', name, library, member.name];
+  const cycle = request.commit ? currentCycle(job) : undefined;
+  if (request.commit && !cycle) throw job.escape('CPF4326', names);
+  const changes = request.update || request.output || request.delete;
+  if (cycle && changes && !view.records.journal) throw job.escape('CPF4328', names);
+  const cursor = new MemberCursor(view.records, view.path, { keyed, areas, owner, cycle });
   if (wanted.position && request.input && !position(cursor, view, wanted.position, owner)) {
     cursor.close();
-    throw job.escape('CPF4137', ['', name, library, member.name]);
+    throw job.escape('CPF4137', names);
   }
+  estate.locks.take(job, locks);
+  if (cycle) {
+    cursor.boundary(false);
+    cycle.openFiles++;
+  }
+  const close = (): void => {
+    if (!owner.files.delete(opened)) return;
+    cancelReclaim();
+    estate.locks.releaseEach(job, locks);
+    cursor.close();
+    if (cycle) cycle.openFiles--;
+  };
+  const cancelReclaim = onReclaim(job, close);
   const wait = wanted.waitSeconds ?? settings.waitSeconds;
   const waitSeconds = wait < 0 ? Number.POSITIVE_INFINITY : wait;
-  return { cursor, library, name, member: member.name, description, waitSeconds, recordCount: () => view.count() };
+  const recordCount = (): number => view.count();
+  const opened = { cursor, library, name, member: member.name, description, waitSeconds, recordCount, close };
+  owner.files.add(opened);
+  return opened;
 }
 
 /** False if the record that the override names is not there. */

@@ -98,7 +98,7 @@ export class RpgFile {
   }
 
   close(): void {
-    this.disk?.cursor.close();
+    this.disk?.close();
     this.printer?.close();
     this.disk = this.printer = undefined;
   }
@@ -119,7 +119,13 @@ export function newFile(
 }
 
 /** An empty `name` or `member` leaves the default. */
-export function openFile(file: RpgFile, name: ByteString, member: ByteString, implicit: boolean): void {
+export function openFile(
+  file: RpgFile,
+  name: ByteString,
+  member: ByteString,
+  implicit: boolean,
+  commit: boolean,
+): void {
   const { program, declaration, areas } = file;
   if (file.disk || file.printer) {
     // A subprocedure that ran before the main procedure has opened it.
@@ -136,6 +142,7 @@ export function openFile(file: RpgFile, name: ByteString, member: ByteString, im
       const { recordLength } = declaration;
       file.disk = openDatabaseFile(program.job, {
         ...request,
+        commit,
         member: fromEbcdic(member).trim() || undefined,
         areas: { ...areas, recordLength },
       });

@@ -3,6 +3,7 @@
 import * as heap from '../heap.ts';
 import * as arrays from './arrays.ts';
 import * as bits from './bits.ts';
+import * as commitment from './commitment.ts';
 import * as dataAreas from './data-areas.ts';
 import * as disk from './disk.ts';
 import * as display from './display.ts';
@@ -19,6 +20,7 @@ import * as temporal from './temporal.ts';
 export const RPG_IMMEDIATE = {
   ...arrays,
   ...bits,
+  ...commitment,
   ...dataAreas,
   ...disk,
   ...display,

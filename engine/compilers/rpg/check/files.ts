@@ -15,7 +15,7 @@ import { isSpecial, Keywords, wordOf } from './keywords.ts';
 import type { FileSymbol, FormatSymbol, ScalarType } from './model.ts';
 import type { ImplicitField, Scope } from './scope.ts';
 import { parseDateFormat, parseTimeFormat } from './temporal-formats.ts';
-import { lengthInBytes, letterType, sizeOf } from './types.ts';
+import { INDICATOR, lengthInBytes, letterType, sizeOf } from './types.ts';
 
 /** The longest key that a file can have, which a program-described search argument is padded to. */
 export const MAX_KEY_BYTES = 2000;
@@ -96,6 +96,7 @@ export function declareFile(scope: Scope, { name, at, designation, keywords: lis
   if (designation === 'R') notImplemented('A record address file');
   if (scope.parent) notImplemented('A file defined in a subprocedure');
   const device = keywords.has('PRINTER') ? 'printer' : 'disk';
+  if (device !== 'disk' && keywords.has('COMMIT')) reject('badKeyword', 'COMMIT');
   const [length] = keywords.operands(device.toUpperCase());
   const formats = length && !isSpecial(length, '*EXT') ? [] : chosenFormats(scope, name, keywords, device);
   const recordLength =
@@ -130,6 +131,8 @@ export function declareFile(scope: Scope, { name, at, designation, keywords: lis
     scope.declare(format.name, at, () => format);
     declareFields(scope, format);
   }
+  const [commitSwitch] = keywords.operands('COMMIT');
+  if (commitSwitch?.kind === 'name') addImplicit(scope, commitSwitch.name, { at, type: () => INDICATOR });
   const information = keywords.first('INFDS');
   if (!information) return;
   const run = (): void => {

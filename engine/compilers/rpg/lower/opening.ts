@@ -13,9 +13,10 @@ import { sizeOf } from '../check/types.ts';
 import { constantInteger } from './constants.ts';
 import { lowerValue } from './expressions.ts';
 import { initialize } from './initialization.ts';
+import { characters } from './operations/moves.ts';
 import { nullMap } from './records.ts';
 import { addressOf, referenceTo } from './references.ts';
-import { asText, textValue } from './values.ts';
+import { asText, encoded, textValue } from './values.ts';
 
 function areaAddress(variable: Variable | undefined): Expression {
   return variable ? ir.address(ir.variablePlace(variable, charType(variable.size))) : ir.NULL;
@@ -65,7 +66,10 @@ export function openFile({ global }: Scope, { handle, keywords }: FileSymbol, im
     const described = isSpecial(expr, '*EXTDESC') ? keywords.first('EXTDESC') : undefined;
     return asText(described ? textValue(objectName(global, described)) : lowerValue(global, expr), false).code;
   };
-  return [
-    ir.run('openFile', handle, text(keywords.first('EXTFILE')), text(keywords.first('EXTMBR')), ir.boolean(implicit)),
-  ];
+  const [commitSwitch] = keywords.operands('COMMIT');
+  const commit = commitSwitch
+    ? ir.compare('eq', characters(lowerValue(global, commitSwitch)).code, ir.text(encoded('1')))
+    : ir.boolean(keywords.has('COMMIT'));
+  const [name, member] = [text(keywords.first('EXTFILE')), text(keywords.first('EXTMBR'))];
+  return [ir.run('openFile', handle, name, member, ir.boolean(implicit), commit)];
 }

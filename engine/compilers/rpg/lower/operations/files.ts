@@ -21,6 +21,7 @@ import { fileOf, fileOrFormat, placeOf, referenceTo, targetOf, wholeBytes } from
 import { asCount, countValue } from '../values.ts';
 import { unlockDataAreas } from './data-areas.ts';
 import { type Handler, type Handlers, STATUS_RANGES } from './handler.ts';
+import { characters } from './moves.ts';
 
 interface FileOperation {
   scope: Scope;
@@ -220,6 +221,17 @@ export function fileHandlers(): Handlers {
         return file?.kind === 'file' ? unlock.lower(scope, operation) : unlockDataAreas(scope, name);
       },
     },
+    COMMIT: {
+      errors: STATUS_RANGES.commitment,
+      lower: (scope, { factor1: [boundary] }) => [
+        ir.run(
+          'commitChanges',
+          scope.unit.state,
+          boundary ? characters(lowerValue(scope, boundary)).code : ir.text(''),
+        ),
+      ],
+    },
+    ROLBK: { errors: STATUS_RANGES.commitment, lower: (scope) => [ir.run('rollBackChanges', scope.unit.state)] },
     EXCEPT: { lower: (scope, { factor2 }) => lowerExcept(scope, wordOf(factor2[0])) },
   };
 }

@@ -26,6 +26,7 @@ export const STATUS_RANGES = {
   display: [333, 333],
   dataArea: [401, 432],
   storage: [425, 426],
+  commitment: [802, 805],
   file: [1000, 9999],
   program: [100, 999],
   all: [100, 9999],

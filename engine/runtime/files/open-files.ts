@@ -1,0 +1,25 @@
+import type { LockOwner } from '../../store/locks.ts';
+import type { Author } from '../../store/record-set.ts';
+import type { Job } from '../../system/job.ts';
+
+/** A job's open database files. It stands for the job as the owner of their locks. */
+export class OpenFiles implements LockOwner {
+  readonly name: string;
+  readonly files = new Set<{ close(): void }>();
+
+  constructor(private readonly job: Job) {
+    this.name = job.qualifiedName;
+    job.onEnd(() => {
+      for (const file of this.files) file.close();
+    });
+  }
+
+  get program(): string {
+    return this.job.frame.program;
+  }
+}
+
+/** The job as the author of a change outside commitment control. */
+export function authorOf(job: Job): Author {
+  return { owner: job.attached(OpenFiles) };
+}

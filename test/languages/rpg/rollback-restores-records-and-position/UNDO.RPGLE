@@ -1,0 +1,3 @@
+**FREE
+rolbk;
+return;

@@ -1,0 +1,20 @@
+**FREE
+dcl-f accounts usage(*update : *delete : *output) keyed commit;
+dcl-pr undo extpgm end-pr;
+read accounts;
+balance += 1;
+update account;
+commit 'first';
+read accounts;
+dsply %char(id);
+balance = 0;
+update account;
+delete 3 account;
+id = 4;
+write account;
+undo();
+read accounts;
+dsply (%char(id) + ' ' + %char(balance));
+balance = 99;
+update account;
+*inlr = *on;
