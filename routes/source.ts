@@ -124,12 +124,14 @@ const compile = defineRoute({
   input: Type.Object({
     ...sourceName,
     toLib: Type.Optional(Type.String({ description: 'The library for the object. Absent: that of the source.' })),
+    events: Type.Optional(Type.Boolean({ description: 'Also give the diagnostics as EVFEVENT records.' })),
   }),
   output: Type.Object({
     ...memberReport.properties,
     listing: Type.String({
       description: 'The numbered source with the messages. A long one has only the lines near them.',
     }),
+    events: Type.Optional(Type.Array(Type.String())),
   }),
   guard: { advice: 'Run the creation command with run_batch, and page its listing with spool_read.' },
   runs: 'estate',

@@ -1,6 +1,7 @@
 // Libraries, objects and source members, for the tools.
 
 import { cleanSource } from '../commands/creation/environment.ts';
+import { eventRecords } from '../commands/creation/events.ts';
 import { compileListing } from '../commands/creation/listing.ts';
 import { MEMBER_TYPES } from '../commands/creation/member-types.ts';
 import type { Caller } from '../system/caller.ts';
@@ -73,9 +74,9 @@ export function putSource(
 export async function compileMember(
   estate: Estate,
   caller: Caller,
-  request: SourceName & { toLib?: string },
+  request: SourceName & { toLib?: string; events?: boolean },
   listingCharacters?: number,
-): Promise<MemberReport & { listing: string }> {
+): Promise<MemberReport & { listing: string; events?: string[] }> {
   const { file, name, type, text, description } = existingSource(estate, request);
   const library = userLibrary(existingLibrary(estate, request.toLib ?? file.library));
   if (!MEMBER_TYPES[type]) {
@@ -93,8 +94,10 @@ export async function compileMember(
   await inBuildJob(estate, caller, [library, file.library], (job) =>
     new Builder(job, library, [member], file.library).build(),
   );
+  const [members, diagnostics] = [[source, ...member.includes], member.diagnostics.list];
   return {
     ...memberReport(member),
-    listing: compileListing([source, ...member.includes], member.diagnostics.list, listingCharacters),
+    listing: compileListing(members, diagnostics, listingCharacters),
+    ...(request.events && { events: eventRecords(estate.clock.now(), file, members, diagnostics) }),
   };
 }

@@ -1,9 +1,14 @@
 // `npm run bench` runs every benchmark, and `npm run bench -- decimal calls` only those named.
 
 import { benchmarkCalls } from './calls.ts';
+import { benchmarkCompiling } from './compiling.ts';
 import { PROGRAM_BENCHMARKS } from './programs.ts';
 
-const BENCHMARKS: Record<string, () => Promise<void>> = { ...PROGRAM_BENCHMARKS, calls: benchmarkCalls };
+const BENCHMARKS: Record<string, () => Promise<void>> = {
+  ...PROGRAM_BENCHMARKS,
+  compile: benchmarkCompiling,
+  calls: benchmarkCalls,
+};
 
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {

@@ -13,7 +13,7 @@ const RECORDS = 500_000;
 const RECORD_BYTES = 128;
 const RECORDS_PAST_CACHE = (4 * DEFAULT_CACHE_BYTES) / RECORD_BYTES;
 
-type Workload = [label: string, program: 'compute' | 'records', name: string, size: number];
+type Workload = [label: string, program: 'compute' | 'general' | 'records', name: string, size: number];
 
 function fileWorkloads(size: number): Workload[] {
   const names = {
@@ -36,6 +36,13 @@ const GROUPS: Record<string, Workload[]> = {
     ['decimal arithmetic', 'compute', 'INTEREST', CALCULATIONS],
     ['decimal, a quotient in mid-expression', 'compute', 'QUOTIENT', CALCULATIONS],
     ['decimal, held as packed bytes', 'compute', 'PACKED', CALCULATIONS],
+  ],
+  general: [
+    ['build, translate and scan a string', 'general', 'STRINGS', 2_000_000],
+    ['binary search of 1,000 elements', 'general', 'BINARY', 2_000_000],
+    ['linear search of 1,000 elements', 'general', 'LINEAR', 50_000],
+    ['sort 10,000 elements', 'general', 'SORT', 100],
+    ['call a program', 'general', 'CALLS', 5_000_000],
   ],
   records: fileWorkloads(RECORDS),
   large: fileWorkloads(RECORDS_PAST_CACHE),

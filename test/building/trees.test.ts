@@ -173,6 +173,23 @@ test('a failed compile names the member and line, lists them, and keeps the old 
   expect(await shown('HELLO')).toEqual(['old']);
 });
 
+test('diagnostics come as EVFEVENT records, from the tool and from OPTION(*EVENTF)', async () => {
+  await upload({ 'hello.rpgle': says('nothing') });
+  const name = { lib: 'APP', file: 'QRPGLESRC', member: 'HELLO' };
+  const { events } = await compileMember(estate, LOCAL_CALLER, { ...name, events: true });
+  for (let times = 0; times < 2; times++) await run('CRTBNDRPG APP/HELLO OPTION(*EVENTF)');
+  const written = rows('EVFEVENT').map((row) => Object.values(row)[0].trimEnd());
+  for (const records of [events, written]) {
+    expect(records.map((record) => record.replace(/\d{14}/, 'time'))).toEqual([
+      'TIMESTAMP  0 time',
+      'PROCESSOR  0 000 1',
+      'FILEID     0 001 000000 020 APP/QRPGLESRC(HELLO) time 0',
+      'ERROR      0 001 1 000003 000003 000 000003 000 RNF7030 S 30 032 The name NOTHING is not defined.',
+      'FILEEND    0 001 000004',
+    ]);
+  }
+});
+
 test('the pages of a member join up to its text', () => {
   expect(textPage('a\r\nb\nc', 1, 2)).toEqual({ text: 'a\r\nb\n', total: 3, next: 3 });
   expect(textPage('a\r\nb\nc', 3)).toEqual({ text: 'c', total: 3, next: null });

@@ -4,11 +4,13 @@ import type { CompileOptions } from '../../compilers/compiler.ts';
 import type { CommandDefinition, Parameter } from '../../system/commands/definition.ts';
 import { diagnosed } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
+import type { Steps } from '../../system/steps.ts';
 import { Fault } from '../../values/fault.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
 import { choice, integer, list, map, name, optional, qualifiedName, text, withDefault, yesNo } from '../parameters.ts';
 import { bindStrictly, DIRECTORIES } from './binding-commands.ts';
 import { estateEnvironment } from './environment.ts';
+import { eventRecords, writeEvents } from './events.ts';
 import { compileModule, installObject } from './programs.ts';
 import { memberText, reportCompilation, requireSource, resolvedTarget, sourceFile, withoutEffect } from './shared.ts';
 
@@ -25,7 +27,7 @@ const COMMON = {
   ...withoutEffect('TGTRLS LANGID'),
 };
 
-const LISTING_OPTIONS = ['*GEN', '*NOGEN', '*XREF', '*NOXREF', '*SECLVL', '*NOSECLVL', '*NOEVENTF'];
+const LISTING_OPTIONS = ['*GEN', '*NOGEN', '*XREF', '*NOXREF', '*SECLVL', '*NOSECLVL', '*EVENTF', '*NOEVENTF'];
 
 interface Language {
   type: string;
@@ -37,12 +39,12 @@ interface Language {
   makes?: '*MODULE';
 }
 
-function createProgram(
+function* createProgram(
   job: Job,
   language: Language,
   values: ValuesOf<typeof COMMON> & Partial<ValuesOf<{ BNDDIR: typeof DIRECTORIES }>>,
   options: CompileOptions,
-): void {
+): Steps {
   const { estate } = job;
   const target = resolvedTarget(job, values.PGM);
   const names = [target.name, target.library];
@@ -61,6 +63,8 @@ function createProgram(
     );
     const members = [source, ...definition.includes.map(([, member]) => member)];
     reportCompilation(job, target.name, members, diagnostics, values.OUTPUT === '*PRINT');
+    if (options.OPTION?.includes('*EVENTF'))
+      yield* writeEvents(job, target, eventRecords(job.clock.now(), source.file, members, diagnostics));
     if (!generated) throw job.escape(language.failed, names);
     if (options.OPTION?.includes('*NOGEN')) return;
     const modules = [{ definition, generated }];
@@ -132,7 +136,11 @@ const crtbndrpg = defineCommand({
   unsupported: RPG_LACKING,
   run(job, values) {
     const language = { type: 'RPGLE', created: 'RNS9304', failed: 'RNS9310', includeFile: 'QRPGLESRC' };
-    createProgram(job, language, values, { ...rpgOptions(values), DFTACTGRP: values.DFTACTGRP, ACTGRP: values.ACTGRP });
+    return createProgram(job, language, values, {
+      ...rpgOptions(values),
+      DFTACTGRP: values.DFTACTGRP,
+      ACTGRP: values.ACTGRP,
+    });
   },
 });
 
@@ -156,7 +164,7 @@ const crtrpgmod = defineCommand({
       makes: '*MODULE',
     } as const;
     const values = { ...rest, PGM: MODULE, SRCMBR: SRCMBR === '*MODULE' ? '*PGM' : SRCMBR, BNDDIR: '*NONE' as const };
-    createProgram(job, language, values, { ...rpgOptions(values), MODULE: ['*YES'] });
+    return createProgram(job, language, values, { ...rpgOptions(values), MODULE: ['*YES'] });
   },
 });
 
@@ -188,7 +196,7 @@ const crtrpgpgm = defineCommand({
   run(job, values) {
     const language = { type: 'RPG', created: 'QRG0003', failed: 'QRG0008', includeFile: 'QRPGSRC' };
     const { OPTION, ALWNULL, CVTOPT } = values;
-    createProgram(job, language, values, { OPTION, ALWNULL, CVTOPT });
+    return createProgram(job, language, values, { OPTION, ALWNULL, CVTOPT });
   },
 });
 
@@ -218,7 +226,7 @@ const crtclpgm = defineCommand({
   unsupported: 'INCFILE INCDIR SRCSTMF',
   run(job, values) {
     const { OPTION, LOG } = values;
-    createProgram(job, { type: 'CLP', created: 'CPC0815', failed: 'CPF0801' }, values, { OPTION, LOG });
+    return createProgram(job, { type: 'CLP', created: 'CPC0815', failed: 'CPF0801' }, values, { OPTION, LOG });
   },
 });
 
@@ -236,7 +244,7 @@ const crtbndcl = defineCommand({
   run(job, values) {
     const { OPTION, LOG, DFTACTGRP, ACTGRP } = values;
     const language = { type: 'CLLE', created: 'CPC0815', failed: 'CPF0820' };
-    createProgram(job, language, values, { OPTION, LOG, DFTACTGRP, ACTGRP });
+    return createProgram(job, language, values, { OPTION, LOG, DFTACTGRP, ACTGRP });
   },
 });
 

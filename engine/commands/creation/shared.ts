@@ -38,12 +38,14 @@ export function resolvedTarget(job: Job, { library, name }: QualifiedName): Qual
 
 export interface DescribedSource extends SourceMember {
   description: string;
+  file: QualifiedName;
 }
 
 /** Raises CPF9812 or CPF9815. */
 export function requireSource(job: Job, file: QualifiedName, name: string): DescribedSource {
   const source = readSource(job.estate, file, name, job);
-  if (source) return { name: source.name, text: cleanSource(source.text), description: source.description };
+  if (source)
+    return { name: source.name, text: cleanSource(source.text), description: source.description, file: source.file };
   const found = findSourceFile(job.estate, file, job)?.object;
   throw found
     ? new Fault('CPF9815', '', found.name, found.library, '', name)
