@@ -7,10 +7,12 @@ import { PRINTER_COMMANDS } from './creation/printer-commands.ts';
 import { PROGRAM_CREATION_COMMANDS } from './creation/program-commands.ts';
 import { FILE_COMMANDS } from './files/list.ts';
 import { generalCommands } from './general/list.ts';
+import { USER_COMMAND_COMMANDS } from './user/create-command.ts';
 
 export const COMMANDS: readonly CommandDefinition[] = [
   // The order does not matter.
   ...generalCommands,
+  ...USER_COMMAND_COMMANDS,
   ...FILE_COMMANDS,
   ...FILE_CREATION_COMMANDS,
   ...PRINTER_COMMANDS,

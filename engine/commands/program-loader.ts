@@ -12,6 +12,7 @@ import type { Pointer } from '../values/storage.ts';
 import { APIS } from './api-list.ts';
 import { type BoundDefinition, modulesOf, type ServiceUse } from './creation/programs.ts';
 import { SYSTEM_PROCEDURES } from './procedure-list.ts';
+import { findUserCommand } from './user/user-command.ts';
 
 type Loaded = Program & Omit<BoundDefinition, 'modules'> & { modules: LinkedModule[] };
 
@@ -78,6 +79,8 @@ export function programLoader(estate: Estate): ProgramLoader {
   }
 
   return {
+    findCommand: (scope, name, library) =>
+      (library ? undefined : estate.commands.get(name)) ?? findUserCommand(estate, scope, name, library),
     find(job: Job, name: string, library = '*LIBL'): Program | undefined {
       // The APIs are in QSYS, which comes first in every library list.
       const api = library === '*LIBL' || library === 'QSYS' ? apis.get(name) : undefined;

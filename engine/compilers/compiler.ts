@@ -23,8 +23,8 @@ export interface CompileEnvironment {
   include(request: IncludeRequest): SourceMember | undefined;
   /** With no library, searches the library list. */
   describeFile(name: string, library?: string): (QualifiedName & { description: FileDescription }) | undefined;
-  /** A command of the engine, from `estate.commands`. */
-  describeCommand(name: string): CommandDefinition | undefined;
+  /** A command of the engine, or else a user's. */
+  describeCommand(name: string, library?: string): CommandDefinition | undefined;
 }
 
 export interface Diagnostic {

@@ -18,6 +18,7 @@ import { recordCount, replaceFile } from './replace-file.ts';
 import { parseRows } from './rows-file.ts';
 import { reportClashes, type TreeMember } from './tree.ts';
 import { TreeBinder } from './tree-binding.ts';
+import { buildCommand } from './tree-commands.ts';
 import { type BuildSite, TreeEnvironment } from './tree-environment.ts';
 
 /** Puts a refusal of the engine's on the member that caused it, so that the rest of the build goes on. */
@@ -50,6 +51,12 @@ export class Builder {
     const { members } = this;
     reportClashes(members, '*FILE');
     for (const member of members) yield* this.buildFile(member, 0);
+    reportClashes(members, '*CMD');
+    for (const member of members) {
+      if (member.objectType !== '*CMD' || member.text === undefined || member.diagnostics.failed) continue;
+      buildCommand(this.site, member, members);
+      yield;
+    }
     yield* this.buildPrograms();
     for (const member of members) {
       const { kind, copybook, text } = member;

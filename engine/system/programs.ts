@@ -4,7 +4,9 @@ import type { DataType } from '../values/data-type.ts';
 import type { QualifiedName } from '../values/layout.ts';
 import type { Arguments } from '../values/storage.ts';
 import type { Activation } from './activations.ts';
+import type { CommandDefinition } from './commands/definition.ts';
 import type { Job } from './job.ts';
+import type { Scope } from './objects.ts';
 import type { Steps } from './steps.ts';
 
 export interface ParameterDescription {
@@ -31,4 +33,6 @@ export interface Program extends QualifiedName {
 export interface ProgramLoader {
   /** With no library, searches the job's library list. Gives the same Program until the object is replaced. */
   find(job: Job, name: string, library?: string): Program | undefined;
+  /** With no library, the engine's own commands come before those in the library list. */
+  findCommand(scope: Scope, name: string, library?: string): CommandDefinition | undefined;
 }

@@ -25,7 +25,7 @@ export function estateEnvironment(estate: Estate, scope: Scope, includeFile: str
       const found = readSource(estate, { library, name: file }, member, scope);
       return found ? { name: found.name, text: cleanSource(found.text) } : suppliedInclude(library, file, member);
     },
-    describeCommand: (name) => estate.commands.get(name),
+    describeCommand: (name, library) => estate.programs.findCommand(scope, name, library),
     describeFile(name: string, library?: string): DescribedFile {
       const object = estate.objects.find(name, '*FILE', library, scope);
       return (
@@ -45,8 +45,8 @@ export class RecordingEnvironment implements CompileEnvironment {
 
   constructor(private readonly environment: CompileEnvironment) {}
 
-  describeCommand(name: string): CommandDefinition | undefined {
-    return this.environment.describeCommand(name);
+  describeCommand(name: string, library?: string): CommandDefinition | undefined {
+    return this.environment.describeCommand(name, library);
   }
 
   get answers(): RecordedAnswers {
@@ -66,12 +66,12 @@ export class RecordingEnvironment implements CompileEnvironment {
   }
 }
 
-/** Commands belong to the engine, so a program gets those of the version that it runs on. */
+/** Commands belong to the engine, so a program gets those of the version that it runs on. A user's is found as it runs. */
 export function replayEnvironment(estate: Estate, answers: RecordedAnswers): CompileEnvironment {
   const includes = new Map(answers.includes);
   const files = new Map(answers.files);
   return {
-    describeCommand: (name) => estate.commands.get(name),
+    describeCommand: (name, library) => (library ? undefined : estate.commands.get(name)),
     include: ({ written }) => includes.get(written),
     describeFile: (name, library) => files.get(fileKey(name, library)),
   };

@@ -11,7 +11,7 @@ export type MemberType = {
 } & (
   | { makes: 'program'; compile: ProgramCompiler }
   | { makes: 'file'; dds: DdsKind }
-  | { makes: 'service program' }
+  | { makes: 'service program' | 'command' }
   /** `language` is named in the diagnostic. `objectType` is what IBM's compiler would make. */
   | { makes: 'unsupported'; language: string; objectType?: '*PGM' | '*FILE' }
   | { makes: 'nothing' }
@@ -41,7 +41,7 @@ export const MEMBER_TYPES: Record<string, MemberType | undefined> = {
   SQLCBL: lacking('COBOL with embedded SQL', 'QLBLSRC', '*PGM'),
   SQLCBLLE: lacking('COBOL with embedded SQL', 'QCBLLESRC', '*PGM'),
   SQL: lacking('SQL', 'QSQLSRC'),
-  CMD: lacking('A command definition', 'QCMDSRC'),
+  CMD: { makes: 'command', sourceFile: 'QCMDSRC' },
   BND: { makes: 'service program', sourceFile: 'QSRVSRC' },
   PNLGRP: lacking('A panel group', 'QPNLSRC'),
   MENU: lacking('A menu', 'QMNUSRC'),

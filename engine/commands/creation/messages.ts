@@ -3,6 +3,11 @@
 import type { DiagnosticDescription } from '../../compilers/diagnostics.ts';
 
 export const BUILD = {
+  noProcessingProgram: {
+    id: 'SFX5010',
+    severity: 10,
+    text: 'No comment names the PGM of this command, so it calls &1. Run CRTCMD to choose another program.',
+  },
   compilerFault: { id: 'SFX4201', severity: 50, text: 'The compiler failed, which is a fault in the engine: &1' },
   notCreated: { id: 'SFX4202', severity: 30, text: '&1' },
   holdsRows: {

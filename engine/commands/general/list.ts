@@ -9,6 +9,7 @@ import { libraryCommands } from './libraries.ts';
 import { messageObjectCommands } from './message-objects.ts';
 import { RTVOBJD } from './object-descriptions.ts';
 import { objectCommands } from './objects.ts';
+import { CALLPRC } from './procedure-calls.ts';
 import { programCommands } from './programs.ts';
 import { receiveMessageCommands } from './receive-messages.ts';
 import { sendMessageCommands } from './send-messages.ts';
@@ -26,5 +27,6 @@ export const generalCommands: readonly CommandDefinition[] = [
   ...programCommands,
   ...receiveMessageCommands,
   ...sendMessageCommands,
+  CALLPRC,
   RTVOBJD,
 ];

@@ -14,7 +14,7 @@ import { defineCommand } from '../command.ts';
 import { choice, genericName, list, name, optional, qualifiedName, withDefault } from '../parameters.ts';
 
 /** The types of object that an estate can hold. */
-export const OBJECT_TYPES = '*BNDDIR *DTAARA *DTAQ *FILE *LIB *MODULE *MSGF *MSGQ *PGM *SRVPGM *USRSPC'.split(' ');
+export const OBJECT_TYPES = '*BNDDIR *CMD *DTAARA *DTAQ *FILE *LIB *MODULE *MSGF *MSGQ *PGM *SRVPGM *USRSPC'.split(' ');
 
 /** Raises CPF2110 unless the library exists or is a special value. */
 export function checkLibrary(job: Job, library: string): void {
@@ -61,6 +61,7 @@ export function deleteCommand(command: string, keyword: string, plural: string):
 /** Whether it is one of the objects that the engine supplies without keeping them in a library. */
 export function isBuiltIn(job: Job, object: QualifiedName, type: string): boolean {
   if (type === '*LIB') return object.name === 'QTEMP';
+  if (type === '*CMD') return ['*LIBL', 'QSYS'].includes(object.library) && job.estate.commands.has(object.name);
   if (type === '*MSGF') return isSystemMessageFile(object);
   return (
     type === '*PGM' &&

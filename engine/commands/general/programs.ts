@@ -31,7 +31,7 @@ const FLOAT_SPECIALS = new Map([
 ]);
 
 /** CALL knows nothing of the callee, so a constant's form alone decides how it is passed. */
-function literalBytes({ form, bytes, decimal }: AnyValue): Buffer {
+export function literalBytes({ form, bytes, decimal }: AnyValue): Buffer {
   if (form === 'hex') return Buffer.from(bytes, 'latin1');
   const unquoted = form === 'unquoted' ? fromEbcdic(bytes) : '';
   if (decimal) {

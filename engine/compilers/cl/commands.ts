@@ -3,12 +3,13 @@
 import { type CompiledCommand, fillSlots, type Slot } from '../../runtime/cl/commands.ts';
 import {
   type CommandDefinition,
+  commandLibrary,
   gapName,
-  isSystemCommand,
   matchParameters,
   readParameter,
 } from '../../system/commands/definition.ts';
 import {
+  CommandError,
   CommandGap,
   type CommandSyntax,
   printTokens,
@@ -20,7 +21,7 @@ import * as ir from '../backend/build.ts';
 import type { Expression, Place, Statement } from '../backend/ir.ts';
 import type { Location } from '../diagnostics.ts';
 import { lowerTokens } from './expressions.ts';
-import { CL } from './messages.ts';
+import { CL, SourceError } from './messages.ts';
 import { CONCATENATIONS, operatorOf } from './parse-expression.ts';
 import type { Scope } from './scope.ts';
 import { expect } from './values.ts';
@@ -103,21 +104,47 @@ export function lowerLacking(scope: Scope, what: string, at: Location): Statemen
   return ir.run('clUnsupported', ir.JOB, ir.constant(what));
 }
 
-export function lowerCommand(scope: Scope, source: CommandSyntax, at: Location): Statement {
-  const command = isSystemCommand(source) ? scope.environment.describeCommand(source.name) : undefined;
-  if (!command) return lowerLacking(scope, gapName(source), at);
+function withSlots(scope: Scope, source: CommandSyntax): { syntax: CommandSyntax; slots: Slots } {
   const slots = new Slots(scope);
   const parameters = source.parameters.map(({ keyword, tokens }) => ({ keyword, tokens: slots.replace(tokens) }));
-  const syntax = { ...source, parameters };
+  return { syntax: { ...source, parameters }, slots };
+}
+
+function running(scope: Scope, { syntax, slots }: ReturnType<typeof withSlots>): Statement {
+  const compiled: CompiledCommand = { syntax, slots: slots.slots, log: scope.log };
+  return ir.run('clCommand', ir.JOB, ir.constant(compiled), ir.list(slots.values));
+}
+
+/** It may be a user's command that exists by the time that the program runs, so it is looked for again then. */
+function lowerUnknown(scope: Scope, source: CommandSyntax, at: Location): Statement {
+  const lacking = lowerLacking(scope, gapName(source), at);
   try {
-    const written = matchParameters(command, syntax);
-    checkParameters(command, written, slots.slots);
-    const called = command.name === 'CALL' ? splitQualifiers(written.get('PGM') ?? []).at(-1) : undefined;
-    if (called && !hasSlot(called)) scope.calls.push({ name: printTokens(called).replaceAll("'", ''), at });
+    return running(scope, withSlots(scope, source));
+  } catch (thrown) {
+    if (thrown instanceof SourceError || thrown instanceof CommandError || thrown instanceof CommandGap) return lacking;
+    throw thrown;
+  }
+}
+
+function noteReferences(scope: Scope, command: string, written: Map<string, Token[]>, at: Location): void {
+  const called = command === 'CALL' ? splitQualifiers(written.get('PGM') ?? []).at(-1) : undefined;
+  if (called && !hasSlot(called)) scope.calls.push({ name: printTokens(called).replaceAll("'", ''), at });
+  const procedure = command === 'CALLPRC' ? written.get('PRC') : undefined;
+  if (procedure && hasSlot(procedure)) throw new SourceError(CL.badParameter, 'PRC', 'it must be a constant');
+  if (procedure) scope.imports.push({ name: printTokens(procedure).replaceAll("'", '').trimEnd(), at });
+}
+
+export function lowerCommand(scope: Scope, source: CommandSyntax, at: Location): Statement {
+  const command = scope.environment.describeCommand(source.name, commandLibrary(source));
+  if (!command) return lowerUnknown(scope, source, at);
+  const bound = withSlots(scope, source);
+  try {
+    const written = matchParameters(command, bound.syntax);
+    checkParameters(command, written, bound.slots.slots);
+    noteReferences(scope, command.name, written, at);
   } catch (thrown) {
     if (thrown instanceof CommandGap) return lowerLacking(scope, gapName(source, thrown), at);
     throw thrown;
   }
-  const compiled: CompiledCommand = { syntax, slots: slots.slots, log: scope.log };
-  return ir.run('clCommand', ir.JOB, ir.constant(compiled), ir.list(slots.values));
+  return running(scope, bound);
 }

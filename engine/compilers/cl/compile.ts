@@ -53,7 +53,7 @@ function lowerProgram(scope: Scope, tree: ProgramTree, model: Model, last: Locat
   const resetDepth = ir.assign(shared.subroutineDepth, ir.integer(0));
   const checkCount = ir.run('clRequireParameters', ir.JOB, ir.ARGUMENTS, ir.integer(parameters.length));
   routine.body = [
-    model === 'OPM' ? checkCount : ir.run('clEnterProcedure', ir.JOB),
+    model === 'OPM' ? checkCount : ir.run('clEnterProcedure', ir.JOB, ir.BINDING),
     ...initialisation,
     resetDepth,
     ...main.lowerAll(tree.body),
@@ -67,7 +67,10 @@ function lowerProgram(scope: Scope, tree: ProgramTree, model: Model, last: Locat
   main.reportMissingLabels();
   for (const [index, subroutine] of tree.subroutines.entries())
     routine.subroutines[index].body = lowerSubroutine(shared, subroutine);
-  return { variables: [], temporaries: [], entry: routine, procedures: [], parameters, calls: scope.calls };
+  const { calls, imports } = scope;
+  if (model === 'OPM') for (const { at } of imports) diagnostics.report(CL.misplaced, at, 'CALLPRC');
+  const linkage = { hasEntry: true, exports: [], imports, directories: [] };
+  return { variables: [], temporaries: [], entry: routine, procedures: [], parameters, calls, linkage };
 }
 
 function compilerFor(model: Model): ProgramCompiler {

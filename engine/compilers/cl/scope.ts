@@ -26,6 +26,7 @@ export class Scope {
   /** By open id, each with the names of its fields' variables. */
   readonly files = new Map<string, { file: DeclaredFile; variables: string[] }>();
   readonly calls: Reference[] = [];
+  readonly imports: Reference[] = [];
   log: CompiledCommand['log'] = '*JOB';
   subroutineStack = 99;
   /** Set when a declaration failed, after which an unknown name is no news. */

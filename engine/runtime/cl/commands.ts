@@ -1,6 +1,6 @@
 // Running a compiled command: its slots are filled with the program's variables and the values of its expressions.
 
-import { matchParameters } from '../../system/commands/definition.ts';
+import { commandLibrary, matchParameters } from '../../system/commands/definition.ts';
 import { runCommand } from '../../system/commands/execute.ts';
 import { type CommandSyntax, printTokens, type Token } from '../../system/commands/syntax.ts';
 import { ClVariable, type VariableKind } from '../../system/commands/variable.ts';
@@ -43,7 +43,7 @@ function slotToken(slot: Slot, value: SlotValue, spaced: boolean): Token {
 
 /** Shows the values of variables, but for those that the command sets or that hold no value. CALL shows no PARM. */
 function logCommand(job: Job, { syntax, slots }: CompiledCommand, byValue: SlotFiller): void {
-  const command = job.estate.commands.get(syntax.name);
+  const command = job.estate.programs.findCommand(job, syntax.name, commandLibrary(syntax));
   if (!command) return;
   const byName: SlotFiller = (index, spaced) => {
     const slot = slots[index];

@@ -2,7 +2,8 @@
 
 import { clCommand, clUnsupported } from './commands.ts';
 import { clCloseFile, clCloseFiles, clReceiveRecord } from './files.ts';
-import { clEnterProcedure, clHandle, clRequireParameters, clWatch } from './monitors.ts';
+import { clHandle, clRequireParameters, clWatch } from './monitors.ts';
+import { clEnterProcedure } from './procedures.ts';
 import * as values from './values.ts';
 
 export const CL_IMMEDIATE = {

@@ -30,10 +30,6 @@ export function clWatch({ frame }: Job, own: Monitor[], general: Monitor[]): voi
   frame.monitors = (message): boolean => findMonitor(message, own, general) !== undefined;
 }
 
-export function clEnterProcedure({ frame }: Job): void {
-  frame.entryProcedure = '_CL_PEP';
-}
-
 /** Gives the action of the first monitor that takes the escape, or the one that the reply to the inquiry asks for. */
 export function* clHandle(job: Job, caught: Escape, own: Monitor[], general: Monitor[], model: Model): Steps<number> {
   // An escape that passes through many callers meets no loop, which is where fuel is otherwise tested.

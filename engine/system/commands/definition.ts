@@ -70,13 +70,13 @@ export function readParameter<Value>(parameter: Parameter<Value>, tokens: readon
   return parameter.omitted(keyword);
 }
 
-/** Only QSYS holds commands so far. */
-export function isSystemCommand({ library }: CommandSyntax): boolean {
-  return library === undefined || ['QSYS', '*LIBL', '*SYSTEM', '*NLVLIBL'].includes(library);
+/** Undefined where the search starts with the engine's own commands. */
+export function commandLibrary({ library }: CommandSyntax): string | undefined {
+  return library && !['QSYS', '*LIBL', '*SYSTEM', '*NLVLIBL'].includes(library) ? library : undefined;
 }
 
 /** How a command is named in `unsupported` lists, with the parameter or value at fault if there is one. */
 export function gapName(syntax: CommandSyntax, gap?: CommandGap): string {
-  const command = isSystemCommand(syntax) ? syntax.name : `${syntax.library}/${syntax.name}`;
+  const command = commandLibrary(syntax) ? `${syntax.library}/${syntax.name}` : syntax.name;
   return gap ? `${command} ${gap.what}` : command;
 }

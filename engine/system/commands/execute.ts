@@ -3,7 +3,7 @@
 import { Fault } from '../../values/fault.ts';
 import type { Job } from '../job.ts';
 import type { Steps } from '../steps.ts';
-import { type CommandDefinition, gapName, isSystemCommand, matchParameters, readParameter } from './definition.ts';
+import { type CommandDefinition, commandLibrary, gapName, matchParameters, readParameter } from './definition.ts';
 import { CommandError, CommandGap, type CommandSyntax, parseCommand, tokenize } from './syntax.ts';
 
 /** Commands work on the catalog, so each costs as much as many statements. */
@@ -22,7 +22,7 @@ function readValues(command: CommandDefinition, syntax: CommandSyntax): Record<s
 export function* runCommand(job: Job, syntax: CommandSyntax, syntaxEscape = 'CPF0001', onlyCheck = false): Steps {
   job.fuel -= COMMAND_FUEL;
   if (job.fuel < 0) yield;
-  const command = isSystemCommand(syntax) ? job.estate.commands.get(syntax.name) : undefined;
+  const command = job.estate.programs.findCommand(job, syntax.name, commandLibrary(syntax));
   if (!command) throw job.unsupported(gapName(syntax));
   const { frame } = job;
   const outer = frame.command;

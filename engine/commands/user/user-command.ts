@@ -1,0 +1,151 @@
+// Commands that users define. A *CMD object holds its definition as data, and runs by calling a program.
+
+import {
+  type CommandSource,
+  type Condition,
+  readCommandSource,
+  type ValueDefinition,
+} from '../../compilers/cl/command-source.ts';
+import { attempt } from '../../compilers/cl/messages.ts';
+import type { CompileEnvironment, SourceMember } from '../../compilers/compiler.ts';
+import type { Diagnostics } from '../../compilers/diagnostics.ts';
+import { findProgram, invokeProgram } from '../../runtime/calls.ts';
+import type { CommandDefinition, Parameter } from '../../system/commands/definition.ts';
+import { CommandError, type Token } from '../../system/commands/syntax.ts';
+import type { ClVariable } from '../../system/commands/variable.ts';
+import type { Estate } from '../../system/estate.ts';
+import type { Job } from '../../system/job.ts';
+import type { Scope, SystemObject } from '../../system/objects.ts';
+import type { Steps } from '../../system/steps.ts';
+import { toEbcdic } from '../../values/ebcdic.ts';
+import type { QualifiedName } from '../../values/layout.ts';
+import { type Arguments, temporaryArguments } from '../../values/storage.ts';
+import { dateDigits, jobDate } from '../general/dates.ts';
+import { optional, returned } from '../parameters.ts';
+import { type Context, type Encoded, encode, holds, isNumber } from './values.ts';
+
+/** The definition of a *CMD object. */
+export interface UserCommand extends CommandSource {
+  program: QualifiedName;
+  checker?: QualifiedName;
+}
+
+type Written = Record<string, Token[] | ClVariable | undefined>;
+
+/** A date's format is the job's, so before the command runs any date will do. */
+function withoutJob(keyword: string): Context {
+  return { keyword, date: () => '0' };
+}
+
+/** It checks what is written and passes that on, since only a job can finish reading it. */
+function parameterFor(definition: ValueDefinition): Parameter<Written[string]> {
+  const { returns, min, length, keyword } = definition;
+  if (returns) {
+    const variable = isNumber(definition)
+      ? returned('number')
+      : returned(definition.type === '*LGL' ? 'logical' : 'char', length);
+    return min > 0 ? variable : optional(variable);
+  }
+  const read = (tokens: Token[]): Token[] => {
+    encode(definition, tokens, withoutJob(keyword));
+    return tokens;
+  };
+  return { accepts: definition.type, read: (items) => read(items.flat()), omitted: () => read([]) };
+}
+
+function checkDependencies(
+  { dependencies, parameters }: UserCommand,
+  written: Written,
+  encoded: Map<string, Encoded>,
+): void {
+  const isTrue = ({ keyword, relation, operand = '' }: Condition): boolean => {
+    const given = written[keyword];
+    if (!relation) return Array.isArray(given) ? given.length > 0 : given !== undefined;
+    const other = typeof operand === 'string' ? operand : encoded.get(operand.keyword)?.value;
+    const asNumbers = parameters.some((each) => each.keyword === keyword && isNumber(each));
+    return holds(encoded.get(keyword)?.value ?? '', relation, other ?? '', asNumbers);
+  };
+  for (const { control, conditions, count } of dependencies) {
+    const [met, wanted] = [conditions.filter(isTrue).length, count[1]].map((number) => toEbcdic(String(number)));
+    if ((control && !isTrue(control)) || holds(met, count[0], wanted, true)) continue;
+    throw new CommandError('CPD0150', conditions.map(({ keyword }) => keyword).join(', '));
+  }
+}
+
+function argumentsFor(job: Job, command: UserCommand, written: Written): Arguments {
+  const date = (text: string): string | undefined => {
+    const day = jobDate(job, text);
+    return day && dateDigits(day, '*CYMD');
+  };
+  const encoded = new Map<string, Encoded>();
+  const passed = command.parameters.map((definition) => {
+    const { keyword, returns, nullIfOmitted } = definition;
+    const given = written[keyword] ?? [];
+    if (!Array.isArray(given)) return given.pointer;
+    const value = encode(definition, given, { keyword, date });
+    encoded.set(keyword, value);
+    if (returns || (nullIfOmitted && given.length === 0)) return null;
+    return temporaryArguments([Buffer.from(value.bytes, 'latin1')])[0];
+  });
+  checkDependencies(command, written, encoded);
+  return passed;
+}
+
+function* runUserCommand(job: Job, command: UserCommand, written: Written): Steps {
+  for (const { library, name } of command.checker ? [command.checker, command.program] : [command.program]) {
+    const parameters = argumentsFor(job, command, written);
+    const program = findProgram(job, name, library === '*LIBL' ? undefined : library);
+    if (!program) throw new CommandError('CPD0170', name, library);
+    yield* invokeProgram(job, program, parameters);
+  }
+}
+
+const definitions = new WeakMap<SystemObject, CommandDefinition>();
+
+export function findUserCommand(
+  { objects }: Estate,
+  scope: Scope,
+  name: string,
+  library?: string,
+): CommandDefinition | undefined {
+  const object = objects.find(name, '*CMD', library, scope);
+  if (!object) return undefined;
+  const command = objects.definition<UserCommand>(object);
+  const open = command.parameters.filter(({ constant }) => constant === undefined);
+  const definition = definitions.get(object) ?? {
+    name,
+    summary: object.text,
+    positional: open.map(({ keyword }) => keyword).slice(0, command.maxPositional),
+    parameters: Object.fromEntries(open.map((each) => [each.keyword, parameterFor(each)])),
+    unsupported: [],
+    run: (job: Job, values: Record<string, unknown>): Steps => runUserCommand(job, command, values as Written),
+  };
+  definitions.set(object, definition);
+  return definition;
+}
+
+/** Also lays out each default and constant, so that one that does not suit its parameter is found now. */
+export function compileCommand(
+  source: SourceMember,
+  environment: CompileEnvironment,
+  diagnostics: Diagnostics,
+): CommandSource {
+  const command = readCommandSource(source, environment, diagnostics);
+  for (const definition of diagnostics.failed ? [] : command.parameters) {
+    const optionally = { ...definition, min: 0 };
+    attempt(diagnostics, definition.at, () => encode(optionally, [], withoutJob(definition.keyword)));
+  }
+  return command;
+}
+
+/** Replaces any command of that name. */
+export function installCommand(
+  { objects }: Estate,
+  scope: Scope,
+  target: QualifiedName & { text: string },
+  definition: UserCommand,
+): void {
+  const old = objects.find(target.name, '*CMD', target.library, scope);
+  if (old) objects.delete(old);
+  objects.create({ ...target, type: '*CMD', definition }, scope);
+}

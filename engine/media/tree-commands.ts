@@ -1,0 +1,32 @@
+// Builds a tree's command definitions. Their source does not name the program to call, but its comments usually do.
+
+import { BUILD } from '../commands/creation/messages.ts';
+import { compileCommand, installCommand } from '../commands/user/user-command.ts';
+import type { QualifiedName } from '../values/layout.ts';
+import type { TreeMember } from './tree.ts';
+import { type BuildSite, TreeEnvironment } from './tree-environment.ts';
+
+/** The program that a keyword of CRTCMD names in a comment. Its library is the author's, and is dropped. */
+function namedInComments(text: string, keyword: string): string | undefined {
+  const pattern = new RegExp(`\\b${keyword} *\\( *(?:[^\\s()/]{1,20}/)?([A-Z$#@][\\w$#@.]{0,9}) *\\)`, 'i');
+  const comments = text.split('\n').filter((line) => /^\s*(\/\*|\*)/.test(line));
+  return comments.map((line) => pattern.exec(line)?.[1].toUpperCase()).find(Boolean);
+}
+
+export function buildCommand(site: BuildSite, member: TreeMember, members: readonly TreeMember[]): void {
+  const { job, library } = site;
+  const { name, text = '', diagnostics } = member;
+  const command = compileCommand({ name, text }, new TreeEnvironment(site, member), diagnostics);
+  if (diagnostics.failed) return;
+  const isInTree = (program: string): boolean =>
+    members.some((each) => each.name === program && each.objectType === '*PGM');
+  const located = (program: string): QualifiedName => ({
+    name: program,
+    library: isInTree(program) ? library : '*LIBL',
+  });
+  const [program, checker] = ['PGM', 'VLDCKR'].map((keyword) => namedInComments(text, keyword));
+  if (!program && !isInTree(name)) member.report(BUILD.noProcessingProgram, name);
+  const definition = { ...command, program: located(program ?? name), checker: checker ? located(checker) : undefined };
+  installCommand(job.estate, job, { library, name, text: member.parts.text }, definition);
+  member.built = true;
+}

@@ -1,0 +1,2 @@
+CMD
+PARM A *DEC 3 DFT(1000) /* expect: CPD0084 */

@@ -1,0 +1,2 @@
+CMD
+PARM A Q1 /* expect: CPD0725 */
