@@ -1,42 +1,37 @@
 // The child process that holds one estate and runs the handlers of the routes that act on it.
 
-import { existsSync, renameSync, rmSync } from 'node:fs';
-import { loadDemo } from '../engine/media/demo.ts';
-import type { Estate } from '../engine/system/estate.ts';
-import { serveFrontProcess } from '../engine/workspaces/child-side.ts';
+import { FrontLink } from '../engine/workspaces/child-side.ts';
 import type { Order } from '../engine/workspaces/protocol.ts';
-import { ROUTES } from '../routes/registry.ts';
-import { openEstate } from './open-estate.ts';
-import { DEMO_FOLDER } from './paths.ts';
+import { takeSnapshot } from '../engine/workspaces/snapshot.ts';
+import { type HeldEstate, openHeld, rehearse } from './held-estate.ts';
 
-const routes = new Map(ROUTES.filter((route) => route.runs === 'estate').map((route) => [route.name, route]));
-let estate: Estate | undefined;
+const link = new FrontLink();
+let held: HeldEstate | undefined;
+let rehearsal: Promise<void> | undefined;
 
-/** Built under another name and then renamed, so that a start cut short never leaves half a demo. */
-async function createWithDemo(path: string): Promise<void> {
-  const draft = `${path}.new`;
-  for (const leftover of [draft, `${draft}-wal`, `${draft}-shm`]) rmSync(leftover, { force: true });
-  const fresh = openEstate(draft);
-  await loadDemo(fresh, DEMO_FOLDER);
-  fresh.close();
-  renameSync(draft, path);
+function requireHeld(): HeldEstate {
+  if (held) return held;
+  throw new Error('This process holds no estate.');
 }
 
 async function carryOut(order: Order): Promise<string> {
+  if ('route' in order) return requireHeld().call(order);
+  await rehearsal;
   if ('open' in order) {
-    const { path, demo } = order.open;
-    if (demo && !existsSync(path)) await createWithDemo(path);
-    estate = openEstate(path);
-    return '{}';
+    held = await openHeld(order.open, link);
+    return JSON.stringify(held.opened);
   }
-  const route = routes.get(order.route);
-  if (!route || !estate) throw new Error(`This process cannot run ${order.route}.`);
-  try {
-    return JSON.stringify(await route.handler(JSON.parse(order.input), { estate, caller: order.caller }));
-  } finally {
-    // No reply reports a change that a crash could still undo. A call that failed may have made changes too.
-    if (route.effect !== 'read') await estate.driver.commit();
+  if ('snapshot' in order) takeSnapshot(order.snapshot);
+  else if (order.signal === 'mark') return JSON.stringify(await requireHeld().mark());
+  else if (order.signal === 'rehearse') {
+    rehearsal = rehearse();
+    await rehearsal;
+  } else if (order.signal === 'discard') {
+    link.capMemory(undefined);
+    held?.discard();
+    held = undefined;
   }
+  return '{}';
 }
 
-serveFrontProcess(carryOut, () => estate?.close());
+link.serve(carryOut, () => held?.estate.close());

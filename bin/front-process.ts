@@ -5,13 +5,16 @@ import { rmSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import { Artifacts } from '../engine/governance/artifacts.ts';
 import { AuditLog } from '../engine/governance/audit.ts';
 import { ADMINISTRATOR, Credentials } from '../engine/governance/credentials.ts';
 import { randomHex } from '../engine/governance/secrets.ts';
 import { Refusal } from '../engine/system/refusal.ts';
 import { type DataFolder, type ServerRecord, writePrivateFile } from '../engine/workspaces/data-folder.ts';
 import { lockFolder } from '../engine/workspaces/folder-lock.ts';
-import { LIVE_ESTATE, Supervisor } from '../engine/workspaces/supervisor.ts';
+import type { WorkspaceLimits } from '../engine/workspaces/limits.ts';
+import { Supervisor } from '../engine/workspaces/supervisor.ts';
+import { Workspaces } from '../engine/workspaces/workspaces.ts';
 import { mountMcp } from '../mcp/http-door.ts';
 import { Dispatcher } from '../routes/dispatch/dispatcher.ts';
 import { Metrics } from '../routes/dispatch/metrics.ts';
@@ -51,11 +54,15 @@ export async function startFrontProcess(
   folder: DataFolder,
   port: number,
   adminPassword: string | undefined,
+  limits: WorkspaceLimits,
 ): Promise<FrontProcess> {
   const unlock = lockFolder(folder);
-  const supervisor = new Supervisor(ESTATE_SCRIPT);
+  const artifacts = new Artifacts(folder.artifacts);
+  const supervisor = new Supervisor(ESTATE_SCRIPT, folder.root, (run) => artifacts.add(run));
+  const workspaces = new Workspaces({ entry: ESTATE_SCRIPT, data: folder, live: supervisor, artifacts, limits });
   const credentials = new Credentials(folder.credentials);
-  const services = { supervisor, credentials, audit: new AuditLog(folder.audit), metrics: new Metrics(supervisor) };
+  const audit = new AuditLog(folder.audit);
+  const services = { supervisor, workspaces, artifacts, credentials, audit, metrics: new Metrics(supervisor) };
   const dispatcher = new Dispatcher(ROUTES, services);
   const app = createApp(dispatcher, services);
   mountMcp(app, dispatcher);
@@ -63,19 +70,19 @@ export async function startFrontProcess(
 
   async function stop(): Promise<void> {
     server.close();
+    await workspaces.stop();
     await supervisor.stop();
     // Calls that were cut short have just been refused. Let those replies leave before their connections close.
     await new Promise(setImmediate);
     server.closeAllConnections();
+    artifacts.close();
     unlock();
   }
 
   try {
-    await Promise.all([
-      supervisor.start(LIVE_ESTATE, { path: folder.estate, demo: true }),
-      settlePassword(credentials, folder, adminPassword),
-    ]);
+    await Promise.all([supervisor.start(), settlePassword(credentials, folder, adminPassword)]);
     const url = await listen(server, port);
+    workspaces.prepare();
     const announce = (): void => {
       const record: ServerRecord = { url, pid: process.pid, tn5250Port: null, mapepirePort: null };
       writePrivateFile(folder.localToken, `${credentials.issueLocalToken()}\n`);

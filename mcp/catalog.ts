@@ -3,6 +3,8 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { type Authority, permits } from '../engine/governance/ceilings.ts';
 import { Refusal } from '../engine/system/refusal.ts';
+import type { Lane } from '../engine/workspaces/protocol.ts';
+import { laneRoutes } from '../routes/dispatch/lanes.ts';
 import { type JsonSchema, publishedInput, publishedOutput, rewrite } from '../routes/dispatch/schemas.ts';
 import { type Route, TOOLSETS } from '../routes/route.ts';
 import type { Listing } from './tool-server.ts';
@@ -14,6 +16,11 @@ const INSTRUCTIONS = [
   'Whatever the engine lacks is named in a compile diagnostic or in `unsupported`, and such a run is not a reference.',
   'No result is cut silently: when `next` is set, call again with it as `from`.',
 ].join(' ');
+
+const LANE_INSTRUCTIONS: Record<Lane, string> = {
+  persistent: 'Calls act on the live estate unless they pass `workspace`. Try things in one from create_workspace.',
+  ephemeral: 'On this lane nothing is kept. Use build_and_run, or create_workspace and then pass `workspace`.',
+};
 
 const SELECTABLE = ['core', ...TOOLSETS];
 
@@ -52,8 +59,12 @@ export class Catalog {
   private readonly tools: Map<Route, Tool>;
   private readonly selections = new Map<string, Selection>();
 
-  constructor(routes: readonly Route[]) {
-    this.tools = new Map(routes.filter((route) => route.mcp).map((route) => [route, describeTool(route)]));
+  constructor(
+    routes: readonly Route[],
+    private readonly lane: Lane = 'persistent',
+  ) {
+    const offered = laneRoutes(routes, lane).filter((route) => route.mcp);
+    this.tools = new Map(offered.map((route) => [route, describeTool(route)]));
   }
 
   /** `toolsets` is a comma-separated list. An empty one selects every tool. */
@@ -80,7 +91,7 @@ export class Catalog {
     );
     const tools = chosen.filter(([route]) => permits(ceiling, route.authority)).map(([, tool]) => tool);
     return {
-      listing: { tools, instructions: INSTRUCTIONS },
+      listing: { tools, instructions: `${INSTRUCTIONS} ${LANE_INSTRUCTIONS[this.lane]}` },
       routes: new Map(chosen.map(([route]) => [route.name, route])),
     };
   }

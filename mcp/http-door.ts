@@ -8,8 +8,9 @@ import {
   type Server,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
+import type { Lane } from '../engine/workspaces/protocol.ts';
 import type { Dispatcher } from '../routes/dispatch/dispatcher.ts';
-import { type App, checkLane, type Exchange, jsonResponse, readJson } from '../routes/http/request.ts';
+import { type App, type Exchange, jsonResponse, laneOf, readJson } from '../routes/http/request.ts';
 import { Catalog, type Selection } from './catalog.ts';
 import { toolResult } from './result-guard.ts';
 import { createToolServer } from './tool-server.ts';
@@ -26,15 +27,16 @@ async function serveLegacy(server: Server, request: Request, parsedBody: unknown
 }
 
 export function mountMcp(app: App, dispatcher: Dispatcher): void {
-  const catalog = new Catalog(dispatcher.routes);
+  const catalogs: Partial<Record<Lane, Catalog>> = {};
   const servers = new WeakMap<Request, Server>();
   const modern = createMcpHandler(({ requestInfo }) => servers.get(requestInfo as Request) as Server, {
     legacy: 'reject',
   });
 
   function select(exchange: Exchange): Selection {
-    checkLane(exchange);
-    return catalog.select(exchange.get('caller').ceiling, exchange.req.queries('toolsets')?.join() ?? '');
+    const lane = laneOf(exchange);
+    catalogs[lane] ??= new Catalog(dispatcher.registry, lane);
+    return catalogs[lane].select(exchange.get('caller').ceiling, exchange.req.queries('toolsets')?.join() ?? '');
   }
 
   app.get('/api/mcp/tools', (exchange) => jsonResponse(JSON.stringify(select(exchange).listing)));
@@ -43,6 +45,7 @@ export function mountMcp(app: App, dispatcher: Dispatcher): void {
     const { listing, routes } = select(exchange);
     const { value: parsedBody, bytes: requestBytes } = await readJson(exchange);
     const caller = exchange.get('caller');
+    const lane = laneOf(exchange);
     // One server for each request: a shared one mixes up calls that run at the same time.
     const server = createToolServer({
       instructions: listing.instructions,
@@ -50,7 +53,10 @@ export function mountMcp(app: App, dispatcher: Dispatcher): void {
       async call(name, input) {
         const route = routes.get(name);
         if (!route) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${name}.`);
-        return toolResult(route, await dispatcher.dispatch({ route, input, caller, door: 'mcp', requestBytes }));
+        return toolResult(
+          route,
+          await dispatcher.dispatch({ tool: name, lane, input, caller, door: 'mcp', requestBytes }),
+        );
       },
     });
     const request = exchange.req.raw;

@@ -5,7 +5,9 @@ import { identityRoutes } from './identity.ts';
 import { jobOutputRoutes } from './job-output.ts';
 import { recordRoutes } from './records.ts';
 import type { Route } from './route.ts';
+import { sandboxRoutes } from './sandbox.ts';
 import { sourceRoutes } from './source.ts';
+import { workspaceRoutes } from './workspaces.ts';
 
 export const ROUTES: readonly Route[] = [
   // Order is the order of the tool list and of the reference.
@@ -14,4 +16,6 @@ export const ROUTES: readonly Route[] = [
   ...recordRoutes,
   ...batchRoutes,
   ...jobOutputRoutes,
+  ...sandboxRoutes,
+  ...workspaceRoutes,
 ];

@@ -1,10 +1,13 @@
 // What a route is. Every door (REST, OpenAPI, MCP, the CLI, the tool reference) is derived from these declarations.
 
 import { type Static, type TLiteral, type TObject, type TUnion, Type } from '@sinclair/typebox';
+import type { Artifacts } from '../engine/governance/artifacts.ts';
 import type { Authority, Principal } from '../engine/governance/ceilings.ts';
 import type { Credentials } from '../engine/governance/credentials.ts';
 import type { Caller } from '../engine/system/caller.ts';
 import type { Estate } from '../engine/system/estate.ts';
+import type { Lane } from '../engine/workspaces/protocol.ts';
+import type { Workspaces } from '../engine/workspaces/workspaces.ts';
 import { withPaging } from './dispatch/paging.ts';
 
 export const TOOLSETS = [
@@ -35,12 +38,19 @@ export type ResultGuard<Field extends string = string> =
 export interface EstateContext {
   estate: Estate;
   caller: Caller;
+  /** For files that belong to the estate. */
+  folder: string;
 }
 
 /** What a handler gets in the front process. */
 export interface FrontContext {
   caller: Principal;
+  lane: Lane;
   credentials: Credentials;
+  workspaces: Workspaces;
+  artifacts: Artifacts;
+  /** Calls another tool as part of this call: it is checked in the same way, but not audited apart. */
+  callTool<Result>(name: string, input: object): Promise<Result>;
   /** Tells the audit who an anonymous caller turned out to be. */
   identify(principal: Principal): void;
 }
@@ -64,6 +74,8 @@ interface Declaration<Input extends TObject, Output extends TObject> {
   toolset: Toolset;
   /** Also in the toolset `core`, for clients that take few tools. */
   core?: boolean;
+  /** Offered only on the ephemeral lane, or never run in the live estate. */
+  only?: 'ephemeral' | 'workspaces';
   guard: ResultGuard<keyof Output['properties'] & string>;
 }
 

@@ -45,6 +45,12 @@ const uploadedFile = Type.Object({
   base64: Type.Optional(Type.String({ description: 'The contents as bytes, in place of `text`.' })),
 });
 
+export const uploadedFiles = Type.Array(uploadedFile, {
+  maxItems: TREE_LIMITS.files,
+  description: 'The files of the tree.',
+});
+export const buildReport = Type.Object({ members: Type.Array(memberReport) });
+
 function treeFile({ path, text, base64 }: Static<typeof uploadedFile>): TreeFile {
   if (text !== undefined && base64 === undefined) return { path, content: text };
   if (base64 === undefined || text !== undefined) {
@@ -80,11 +86,11 @@ const upload = defineRoute({
     'Stores source files in a library, which is made if need be, and builds them in dependency order. The extension gives the type: PF, LF, PRTF, RPGLE, RPGLEINC, CLP, CLLE. FILE.rows.json is loaded into FILE if that is empty. A file that holds records is never replaced. A member that fails is a result, not an error.',
   input: Type.Object({
     lib,
-    files: Type.Array(uploadedFile, { maxItems: TREE_LIMITS.files, description: 'The files of the tree.' }),
+    files: uploadedFiles,
     build: Type.Boolean({ default: true, description: 'False only stores the members.' }),
     encoding: Type.String({ default: 'utf-8', description: 'Of the files given as base64, such as windows-1252.' }),
   }),
-  output: Type.Object({ members: Type.Array(memberReport) }),
+  output: buildReport,
   guard: { advice: 'The files were built. Upload fewer at a time to see their report.' },
   runs: 'estate',
   handler: (input, { estate, caller }) => buildTree(estate, caller, { ...input, files: input.files.map(treeFile) }),

@@ -5,6 +5,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { ADMINISTRATOR } from '../../engine/governance/credentials.ts';
 import { Refusal } from '../../engine/system/refusal.ts';
 import { dataFolder, FOLDER_IN_USE_STATUS } from '../../engine/workspaces/data-folder.ts';
+import { workspaceLimits } from '../../engine/workspaces/limits.ts';
 import { startFrontProcess } from '../front-process.ts';
 
 function parsePort(text: string): number {
@@ -16,10 +17,13 @@ async function serve({ data, port }: { data?: string; port: number }): Promise<v
   // The estate and the credentials are private even in a folder that is not.
   process.umask(0o077);
   const folder = dataFolder(data ?? process.env.SF_DATA);
-  const server = await startFrontProcess(folder, port, process.env.SF_ADMIN_PASSWORD).catch((error: unknown) => {
-    if (error instanceof Refusal && error.code === 'folder_in_use') process.exitCode = FOLDER_IN_USE_STATUS;
-    throw error;
-  });
+  const limits = workspaceLimits(process.env);
+  const server = await startFrontProcess(folder, port, process.env.SF_ADMIN_PASSWORD, limits).catch(
+    (error: unknown) => {
+      if (error instanceof Refusal && error.code === 'folder_in_use') process.exitCode = FOLDER_IN_USE_STATUS;
+      throw error;
+    },
+  );
   // The listeners stay, because under npm one Ctrl-C arrives twice.
   const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   server.announce();

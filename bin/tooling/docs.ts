@@ -7,6 +7,7 @@ import { APIS } from '../../engine/commands/api-list.ts';
 import { COMMANDS } from '../../engine/commands/command-list.ts';
 import { SYSTEM_PROCEDURES } from '../../engine/commands/procedure-list.ts';
 import { describeTool } from '../../mcp/catalog.ts';
+import { publishedRoutes } from '../../routes/dispatch/lanes.ts';
 import { ROUTES } from '../../routes/registry.ts';
 import { apiReference } from './api-reference.ts';
 import { commandReference } from './command-reference.ts';
@@ -17,12 +18,12 @@ import { toolReference } from './tool-reference.ts';
 const CONTRACTS = 'test/contracts';
 
 const wanted = new Map([
-  ['docs/tools.md', toolReference(ROUTES)],
+  ['docs/tools.md', toolReference(publishedRoutes(ROUTES))],
   ['docs/commands.md', commandReference(COMMANDS)],
   ['docs/api-reference.md', apiReference(APIS, SYSTEM_PROCEDURES)],
   ['docs/rpg-support.md', rpgReference()],
 ]);
-for (const route of ROUTES) {
+for (const route of publishedRoutes(ROUTES)) {
   const contract = { mcp: route.mcp, toolset: route.toolset, core: route.core ?? false, ...describeTool(route) };
   wanted.set(`${CONTRACTS}/${route.name}.json`, `${JSON.stringify(contract, null, 2)}\n`);
 }

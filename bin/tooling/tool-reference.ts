@@ -30,6 +30,7 @@ function section(route: Route): string[] {
   const input = fieldRows(publishedInput(route.input));
   const facts = [`\`${route.method} ${route.path}\``, route.effect, `needs \`${route.authority}\``];
   if (route.core) facts.push('in `core`');
+  if (route.only === 'ephemeral') facts.push('ephemeral lane only');
   if (!route.mcp) facts.push('not an MCP tool');
   return [
     `### ${route.name}`,

@@ -16,6 +16,9 @@ export interface AuditEvent {
   replyBytes: number;
 }
 
+/** All that is kept of a call on the ephemeral lane. */
+export type EphemeralEvent = Pick<AuditEvent, 'time' | 'tool' | 'requestBytes' | 'replyBytes'> & { lane: 'ephemeral' };
+
 export class AuditLog {
   private readonly descriptor: number;
 
@@ -24,7 +27,7 @@ export class AuditLog {
   }
 
   /** Synchronous, so that no reply is sent for a call that the trail lacks. */
-  record(event: AuditEvent): void {
+  record(event: AuditEvent | EphemeralEvent): void {
     const line = JSON.stringify(event);
     try {
       appendFileSync(this.descriptor, `${line}\n`);

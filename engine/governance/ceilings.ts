@@ -21,3 +21,8 @@ const RANKS: readonly Authority[] = ['*PUBLIC', ...CEILINGS];
 export function permits(held: Authority, needed: Authority): boolean {
   return RANKS.indexOf(held) >= RANKS.indexOf(needed);
 }
+
+/** Whose a workspace is. A key stands alone; tokens come and go, so theirs are their user's. */
+export function ownerOf({ user, credential }: Caller): string {
+  return credential.startsWith('key:') ? credential : `user:${user}`;
+}

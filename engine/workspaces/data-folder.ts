@@ -4,6 +4,8 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
+export const ESTATE_FILE = 'estate.db';
+
 const FILES = {
   lock: 'server.lock',
   server: 'server.json',
@@ -12,7 +14,8 @@ const FILES = {
   adminPassword: 'admin-password',
   credentials: 'credentials.db',
   audit: 'audit.jsonl',
-  estate: 'estate.db',
+  artifacts: 'artifacts.db',
+  workspaces: 'workspaces',
 };
 
 export type DataFolder = Record<keyof typeof FILES | 'root', string>;

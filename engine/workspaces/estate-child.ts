@@ -1,8 +1,8 @@
 // The front process's handle on one child process that holds an estate.
 
-import { type ChildProcess, fork } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { Refusal } from '../system/refusal.ts';
-import type { ChildReply, Order } from './protocol.ts';
+import { type ChildReply, type FinishedRun, type Lane, LIFELINE_DESCRIPTOR, type Order } from './protocol.ts';
 import { GUEST_STACK_MEGABYTES } from './stack-size.ts';
 
 /** A child needs the time zone, somewhere for temporary files and, on Windows, the system folder. */
@@ -13,27 +13,56 @@ const GRACE_MILLISECONDS = 5000;
 
 const MOST_CALLS_IN_FLIGHT = 10_000;
 
+/** Node cannot set a resource limit, so a shell sets it and then becomes the child. */
+const WITHOUT_CORE_DUMPS = process.platform === 'win32' ? [] : ['/bin/sh', '-c', 'ulimit -c 0 && exec "$0" "$@"'];
+
+function launch(entry: string, lane: Lane, temporary: string | undefined): ChildProcess {
+  const isPrivate = lane === 'ephemeral';
+  const node = [process.execPath, `--stack-size=${GUEST_STACK_MEGABYTES * 1024}`, entry];
+  const [command, ...parameters] = isPrivate ? [...WITHOUT_CORE_DUMPS, ...node] : node;
+  return spawn(command, parameters, {
+    cwd: temporary,
+    env: {
+      ...Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, process.env[name]])),
+      ...(temporary && { TMPDIR: temporary, TEMP: temporary, TMP: temporary }),
+    },
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', isPrivate ? 'ignore' : 'inherit', 'ipc', 'pipe'],
+  });
+}
+
 export class EstateChild {
   /** Resolves with how the process ended. */
   readonly ended: Promise<string>;
+  /** The same, once it has. */
+  ending: string | undefined;
+  /** Whether it has been sent the signal that ends it. */
+  killed = false;
+  onEnd: ((how: string) => void) | undefined;
+  onRun: (run: FinishedRun) => void = () => {};
   private readonly process: ChildProcess;
   private readonly pending = new Map<number, { resolve(json: string): void; reject(refusal: Refusal): void }>();
   private lastId = 0;
-  private ending: string | undefined;
+  private cause: string | undefined;
 
-  constructor(entry: string) {
-    this.process = fork(entry, {
-      env: Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, process.env[name]])),
-      execArgv: [`--stack-size=${GUEST_STACK_MEGABYTES * 1024}`],
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc', 'pipe'],
-    });
-    this.process.on('message', (reply: ChildReply) => this.settle(reply));
+  /** `temporary` is a temporary folder of the child's own. */
+  constructor(entry: string, lane: Lane = 'persistent', temporary?: string) {
+    this.process = launch(entry, lane, temporary);
+    this.process.on('message', (message: ChildReply | FinishedRun) =>
+      'id' in message ? this.settle(message) : this.onRun(message),
+    );
+    this.process.stdio?.[LIFELINE_DESCRIPTOR]
+      ?.on('error', () => undefined)
+      .on('data', (cause: Buffer) => this.kill(cause.toString()));
     this.ended = new Promise<string>((resolve) => {
-      this.process.once('exit', (status, signal) => resolve(signal ?? `status ${status}`));
+      // Its last words may arrive in the same turn of the event loop as its end.
+      this.process.once('exit', (status, signal) =>
+        setImmediate(() => resolve(this.cause ?? signal ?? `status ${status}`)),
+      );
       this.process.on('error', (error) => resolve(error.message));
     }).then((how) => {
       this.ending = how;
+      this.onEnd?.(how);
       for (const call of this.pending.values()) call.reject(lost(how));
       this.pending.clear();
       return how;
@@ -53,8 +82,15 @@ export class EstateChild {
       const id = ++this.lastId;
       this.pending.set(id, { resolve, reject });
       // A send fails only when the child is going, and its end then answers the call.
-      this.process.send({ id, ...order }, (error) => error && this.process.kill('SIGKILL'));
+      this.process.send?.({ id, ...order }, (error) => error && this.process.kill('SIGKILL'));
     });
+  }
+
+  /** Calls in progress are told `cause`. */
+  kill(cause: string): void {
+    this.cause ??= cause;
+    this.killed = true;
+    this.process.kill('SIGKILL');
   }
 
   async stop(): Promise<void> {

@@ -1,28 +1,77 @@
 // What the front process and an estate's child process say to each other.
 
 import type { Caller } from '../system/caller.ts';
+import type { ClockSettings } from '../system/clock.ts';
 import { Refusal } from '../system/refusal.ts';
+
+export const LANES = ['persistent', 'ephemeral'] as const;
+export type Lane = (typeof LANES)[number];
 
 /** A child starts empty and is told what to open, so that one can be started ahead of need. */
 export interface OpenOrder {
-  path: string;
-  /** Whether an estate that does not exist yet starts with the demo in it. */
-  demo: boolean;
+  /** Holds the estate's file and its bundles. A workspace's is made anew. */
+  folder: string;
+  /** Absent for the live estate, which starts with the demo if it does not exist yet. */
+  workspace?: {
+    lane: Lane;
+    /** The folder of the snapshot to start from. Absent: an empty estate. */
+    seed?: string;
+    clock: ClockSettings;
+    jobNumber?: number;
+    memoryMegabytes: number;
+  };
+}
+
+export interface Opened {
+  /** The jobs that were active in the seed. */
+  endedJobs: string[];
+}
+
+export interface SnapshotOrder {
+  /** The folder of the estate to copy, which its own process goes on using. */
+  source: string;
+  target: string;
+  /** An earlier snapshot of the same estate, whose unchanged tables need not be copied again. */
+  previous?: string;
+}
+
+/** Of an estate that has just committed. */
+export interface Mark {
+  /** The same only while the estate is unchanged. */
+  version: string;
+  clock: ClockSettings;
 }
 
 /** Inputs and results travel as JSON text, which the doors pass on without parsing it again. */
-export type Order = { open: OpenOrder } | { route: string; input: string; caller: Caller };
+export interface RouteOrder {
+  route: string;
+  input: string;
+  caller: Caller;
+}
+
+export type Order =
+  RouteOrder | { open: OpenOrder } | { snapshot: SnapshotOrder } | { signal: 'rehearse' | 'mark' | 'ping' | 'discard' };
 
 export type ChildRequest = Order & { id: number };
 
 export type ChildReply = { id: number } & ({ json: string } | { status: number; code: string; message: string });
 
-/** A pipe that nothing is written to. The child reads its end as the death of the front process. */
+/** Sent unasked, for each run that is over on the persistent lane. */
+export interface FinishedRun {
+  run: string;
+  job: string;
+  status: string;
+  /** The run record as JSON. */
+  record: string;
+}
+
+/** The child reads the end of this pipe as the death of the front process. It writes only why it kills itself. */
 export const LIFELINE_DESCRIPTOR = 4;
 
 /** Anything thrown that is not a refusal is a fault in the engine: it is logged, and the caller is told so. */
-export function asRefusal(thrown: unknown): Refusal {
+export function asRefusal(thrown: unknown, lane: Lane = 'persistent'): Refusal {
   if (thrown instanceof Refusal) return thrown;
-  console.error(thrown);
+  // An error's text may quote the caller's data.
+  if (lane === 'persistent') console.error(thrown);
   return new Refusal(500, 'internal_error', `The engine failed: ${thrown instanceof Error ? thrown.message : thrown}`);
 }

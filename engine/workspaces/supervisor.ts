@@ -1,11 +1,9 @@
-// Keeps estates running, each in a child process, and routes calls to them.
+// Keeps the live estate running in a child process, and passes calls to it.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../system/refusal.ts';
 import { EstateChild } from './estate-child.ts';
-import type { OpenOrder, Order } from './protocol.ts';
-
-export const LIVE_ESTATE = 'live';
+import type { FinishedRun, Order } from './protocol.ts';
 
 const FIRST_PAUSE_MILLISECONDS = 100;
 const LONGEST_PAUSE_MILLISECONDS = 10_000;
@@ -19,45 +17,44 @@ interface Supervised {
 }
 
 export class Supervisor {
-  private readonly estates = new Map<string, Supervised>();
+  private estate: Supervised | undefined;
   private readonly stopping = new AbortController();
 
-  /** `entry` is the script that each child runs. */
-  constructor(private readonly entry: string) {}
+  /** `entry` is the script that the child runs. */
+  constructor(
+    private readonly entry: string,
+    private readonly folder: string,
+    private readonly onRun: (run: FinishedRun) => void,
+  ) {}
 
   /** Resolves once the estate is open. From then on it is opened again whenever its process dies. */
-  async start(id: string, open: OpenOrder): Promise<void> {
-    const estate = this.launch(id, open, 0);
+  async start(): Promise<void> {
+    const estate = this.launch(0);
     await estate.opened;
-    void this.keepRunning(id, open, estate);
+    void this.keepRunning(estate);
   }
 
   /** A call that arrives during a restart waits for it. */
-  async call(id: string, order: Order): Promise<string> {
-    const estate = this.find(id);
+  async call(order: Order): Promise<string> {
+    const { estate } = this;
+    if (!estate) throw new Refusal(503, 'estate_unavailable', 'The estate has not been started.');
     if (!estate.ready) await estate.opened;
     return estate.child.send(order);
   }
 
-  status(id: string): { ready: boolean; restarts: number; pid: number | undefined } {
-    const { ready, restarts, child } = this.find(id);
-    return { ready, restarts, pid: child.pid };
+  status(): { ready: boolean; restarts: number } {
+    return this.estate ?? { ready: false, restarts: 0 };
   }
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    await Promise.all([...this.estates.values()].map(({ child }) => child.stop()));
+    await this.estate?.child.stop();
   }
 
-  private find(id: string): Supervised {
-    const estate = this.estates.get(id);
-    if (!estate) throw new Refusal(404, 'estate_not_found', `There is no estate ${id}.`);
-    return estate;
-  }
-
-  private launch(id: string, open: OpenOrder, restarts: number): Supervised {
+  private launch(restarts: number): Supervised {
     const child = new EstateChild(this.entry);
-    const opened = child.send({ open }).then(
+    child.onRun = this.onRun;
+    const opened = child.send({ open: { folder: this.folder } }).then(
       () => {
         estate.ready = true;
       },
@@ -66,20 +63,19 @@ export class Supervisor {
       },
     );
     const estate: Supervised = { child, opened, ready: false, restarts };
-    this.estates.set(id, estate);
+    this.estate = estate;
     return estate;
   }
 
-  private async keepRunning(id: string, open: OpenOrder, first: Supervised): Promise<void> {
+  private async keepRunning(first: Supervised): Promise<void> {
     const { signal } = this.stopping;
-    let pause = 0;
-    for (let estate = first; !signal.aborted; ) {
+    for (let estate = first, pause = 0; !signal.aborted; ) {
       const how = await estate.child.ended;
       estate.ready = false;
       if (pause > 0) await sleep(pause, undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return;
-      console.error(`The process of the ${id} estate ended (${how}). Starting another.`);
-      estate = this.launch(id, open, estate.restarts + 1);
+      console.error(`The process of the live estate ended (${how}). Starting another.`);
+      estate = this.launch(estate.restarts + 1);
       try {
         await estate.opened;
         pause = 0;

@@ -1,7 +1,7 @@
 // What /metrics shows.
 
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import { LIVE_ESTATE, type Supervisor } from '../../engine/workspaces/supervisor.ts';
+import type { Supervisor } from '../../engine/workspaces/supervisor.ts';
 
 export class Metrics {
   readonly registry = new Registry();
@@ -26,7 +26,7 @@ export class Metrics {
       help: "How often the live estate's process has been started again.",
       registers: [this.registry],
       collect(): void {
-        this.set(supervisor.status(LIVE_ESTATE).restarts);
+        this.set(supervisor.status().restarts);
       },
     });
   }

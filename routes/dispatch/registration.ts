@@ -23,7 +23,8 @@ function* faults(route: Route): Generator<string> {
   if (!/^[a-z][a-z0-9_]{0,37}$/.test(route.name)) yield 'its name must be snake_case, of at most 38 characters';
   if (!route.path.startsWith('/api/')) yield 'its path must start with /api/';
   if (route.input.type !== 'object' || route.output.type !== 'object') yield 'its input and output must be objects';
-  if ('workspace' in fields) yield 'the argument `workspace` is reserved';
+  if ('workspace' in fields && route.runs === 'estate') yield 'the argument `workspace` is reserved';
+  if ('lane' in fields) yield 'the argument `lane` is reserved';
   if (new Set(inPath).size < inPath.length) yield 'its path names a field twice';
   for (const name of inPath) if (!(name in fields)) yield `its path names ${name}, which is not an input field`;
   for (const name of takesBody(route) ? inPath : Object.keys(fields)) {

@@ -4,7 +4,6 @@ import { Hono } from 'hono';
 import { ANONYMOUS } from '../../engine/governance/ceilings.ts';
 import { Refusal } from '../../engine/system/refusal.ts';
 import { asRefusal } from '../../engine/workspaces/protocol.ts';
-import { LIVE_ESTATE } from '../../engine/workspaces/supervisor.ts';
 import type { Dispatcher, Services } from '../dispatch/dispatcher.ts';
 import { openApiDocument } from './openapi.ts';
 import { type App, checkHostAndOrigin, type Environment, jsonResponse } from './request.ts';
@@ -31,9 +30,7 @@ export function createApp(dispatcher: Dispatcher, { metrics, supervisor }: Servi
   });
   app.get('/healthz', () => jsonResponse('{"status":"ok"}'));
   app.get('/health', () =>
-    supervisor.status(LIVE_ESTATE).ready
-      ? jsonResponse('{"status":"ok"}')
-      : jsonResponse('{"status":"unavailable"}', 503),
+    supervisor.status().ready ? jsonResponse('{"status":"ok"}') : jsonResponse('{"status":"unavailable"}', 503),
   );
   for (const route of dispatcher.routes) if (route.authority === '*PUBLIC') mountRoute(app, dispatcher, route);
 

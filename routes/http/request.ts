@@ -5,6 +5,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context, Hono } from 'hono';
 import { ANONYMOUS, type Principal } from '../../engine/governance/ceilings.ts';
 import { Refusal } from '../../engine/system/refusal.ts';
+import { LANES, type Lane } from '../../engine/workspaces/protocol.ts';
 import { ANONYMOUS_BODY_LIMIT, BODY_LIMIT, bodyTooLarge } from './limits.ts';
 
 export type Environment = { Bindings: HttpBindings; Variables: { caller: Principal } };
@@ -51,11 +52,12 @@ export async function readJson(exchange: Exchange): Promise<{ value: unknown; by
   }
 }
 
-/** Only the persistent lane exists. Serving it to a caller who asked that nothing be kept would be a leak. */
-export function checkLane(exchange: Exchange): void {
-  if (exchange.req.queries('lane')?.some((lane) => lane !== 'persistent')) {
-    throw new Refusal(400, 'lane_not_available', 'This server has only the lane "persistent".');
-  }
+/** Taking a misspelt lane for the persistent one would keep what a caller asked not to be kept. */
+export function laneOf(exchange: Exchange): Lane {
+  const asked = exchange.req.queries('lane')?.join() ?? 'persistent';
+  const lane = LANES.find((name) => name === asked);
+  if (lane) return lane;
+  throw new Refusal(400, 'lane_not_available', `Name one of the lanes ${LANES.join(' and ')}.`);
 }
 
 export function jsonResponse(json: string, status = 200, headers: Record<string, string> = {}): Response {

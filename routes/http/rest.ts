@@ -1,12 +1,11 @@
 // The REST door: each route at its own method and path, and any of them by name.
 
-import { Refusal } from '../../engine/system/refusal.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import { takesBody } from '../dispatch/registration.ts';
 import type { JsonSchema } from '../dispatch/schemas.ts';
 import { asFields, type Fields, invalidArgument } from '../dispatch/validation.ts';
 import type { Route } from '../route.ts';
-import { type App, checkLane, type Exchange, jsonResponse, readJson } from './request.ts';
+import { type App, type Exchange, jsonResponse, laneOf, readJson } from './request.ts';
 
 /** Text that is not exactly a value of the field's type stays text, for the validator to refuse. */
 function fromText(text: string, field: JsonSchema | undefined): unknown {
@@ -18,7 +17,7 @@ function fromText(text: string, field: JsonSchema | undefined): unknown {
 /** Joins the path, the query string and the body, none of which may overwrite another. */
 function gather(route: Route, exchange: Exchange, body: Fields): Fields {
   const inPath = Object.entries(exchange.req.param()).map(([name, text]): [string, string[]] => [name, [text]]);
-  const inQuery = Object.entries(exchange.req.queries());
+  const inQuery = Object.entries(exchange.req.queries()).filter(([name]) => name !== 'lane');
   if (takesBody(route) && inQuery.length > 0) {
     throw invalidArgument(`${route.name} takes its arguments in a JSON body, not in the query string.`);
   }
@@ -36,21 +35,22 @@ function gather(route: Route, exchange: Exchange, body: Fields): Fields {
 
 export function mountRoute(app: App, dispatcher: Dispatcher, route: Route): void {
   app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), async (exchange) => {
+    const lane = laneOf(exchange);
     const { value, bytes } = route.method === 'GET' ? { value: {}, bytes: 0 } : await readJson(exchange);
     const input = gather(route, exchange, asFields(value));
     const caller = exchange.get('caller');
-    return jsonResponse(await dispatcher.dispatch({ route, input, caller, door: 'rest', requestBytes: bytes }));
+    return jsonResponse(
+      await dispatcher.dispatch({ tool: route.name, lane, input, caller, door: 'rest', requestBytes: bytes }),
+    );
   });
 }
 
 export function mountCallByName(app: App, dispatcher: Dispatcher): void {
   app.post('/api/call/:tool', async (exchange) => {
-    checkLane(exchange);
-    const name = exchange.req.param('tool');
-    const route = dispatcher.find(name);
-    if (!route) throw new Refusal(404, 'unknown_tool', `There is no tool named ${name}.`);
+    const lane = laneOf(exchange);
+    const tool = exchange.req.param('tool');
     const { value: input, bytes: requestBytes } = await readJson(exchange);
     const caller = exchange.get('caller');
-    return jsonResponse(await dispatcher.dispatch({ route, input, caller, door: 'rest', requestBytes }));
+    return jsonResponse(await dispatcher.dispatch({ tool, lane, input, caller, door: 'rest', requestBytes }));
   });
 }

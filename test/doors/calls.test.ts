@@ -66,9 +66,9 @@ describe('REST', () => {
   });
 
   test.each([
-    ['POST', '/mcp?lane=ephemeral', 'lane_not_available'],
-    ['GET', '/api/mcp/tools?lane=ephemeral', 'lane_not_available'],
-    ['POST', '/api/call/whoami?lane=ephemeral', 'lane_not_available'],
+    ['POST', '/mcp?lane=efemeral', 'lane_not_available'],
+    ['GET', '/api/mcp/tools?lane=efemeral', 'lane_not_available'],
+    ['POST', '/api/call/whoami?lane=efemeral', 'lane_not_available'],
     ['POST', '/mcp?toolsets=batch,bacth', 'unknown_toolset'],
     ['POST', '/api/call/constructor', 'unknown_tool'],
     ['GET', '/api/nothing', 'not_found'],
