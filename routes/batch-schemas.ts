@@ -36,9 +36,9 @@ export const jobOptions = {
 };
 
 export const outputs = Type.Optional(
-  Type.Array(Type.String(), {
-    maxItems: 100,
-    description: 'Files, as LIB/FILE or LIB/FILE(MEMBER), whose records and changes the run record should hold.',
+  Type.Union([Type.Array(Type.String(), { maxItems: 100 }), Type.Literal('auto')], {
+    description:
+      'Files, as LIB/FILE or LIB/FILE(MEMBER), whose records and changes the run record should hold. "auto" takes those that the job changes.',
   }),
 );
 
@@ -57,6 +57,10 @@ export const waiting = {
     description: 'For each of the job log, the DSPLY lines and the spooled text. `omitted` says what did not fit.',
   }),
 };
+
+export const next = Type.Union([Type.Integer(), Type.Null()], {
+  description: 'The `from` of the next page; null on the last.',
+});
 
 export const logEntry = Type.Object({
   key: Type.Integer({ description: 'Its place in the job log.' }),

@@ -5,14 +5,10 @@ import { findRun } from '../engine/media/batch.ts';
 import { timeText } from '../engine/system/clock.ts';
 import type { LogEntry } from '../engine/system/job-log.ts';
 import { Refusal } from '../engine/system/refusal.ts';
-import { jobReference, logEntry, runRecordSchema, spooledFile } from './batch-schemas.ts';
+import { jobReference, logEntry, next, runRecordSchema, spooledFile } from './batch-schemas.ts';
 import { defineRoute, type Route } from './route.ts';
 
 const READS = { method: 'GET', effect: 'read', authority: '*READ', toolset: 'batch' } as const;
-
-const next = Type.Union([Type.Integer(), Type.Null()], {
-  description: 'The `from` of the next page; null on the last.',
-});
 
 const jobLog = defineRoute({
   ...READS,

@@ -4,7 +4,7 @@ import { type TNull, type TSchema, type TUnion, Type } from '@sinclair/typebox';
 import { decodeRecords, encodeRecords, loadRecords, MOST_RECORDS } from '../engine/media/records.ts';
 import { defineRoute, oneOf, type Route } from './route.ts';
 
-function orNull<Schema extends TSchema>(schema: Schema, description?: string): TUnion<[Schema, TNull]> {
+export function orNull<Schema extends TSchema>(schema: Schema, description?: string): TUnion<[Schema, TNull]> {
   return Type.Union([schema, Type.Null()], description ? { description } : {});
 }
 
@@ -34,7 +34,10 @@ const image = orNull(Type.Object({ rowText: textRow, hex: Type.String() }));
 export const outputSchema = Type.Object({
   file: Type.String(),
   exists: Type.Boolean({ description: 'Whether the member is there after the run.' }),
-  before: orNull(recordsSchema, 'The records before the run; null if the member was not there.'),
+  before: orNull(
+    recordsSchema,
+    'The records before the run; null if the member was not there. A large file gives only `total`, here and after.',
+  ),
   changes: Type.Array(
     Type.Object({ rrn: Type.Integer(), kind: oneOf(['added', 'changed', 'deleted']), before: image, after: image }),
   ),

@@ -1,6 +1,7 @@
 // Every capability of the engine. A family of routes is one file and one line here.
 
 import { batchRoutes } from './batch.ts';
+import { evidenceRoutes } from './evidence.ts';
 import { identityRoutes } from './identity.ts';
 import { jobOutputRoutes } from './job-output.ts';
 import { recordRoutes } from './records.ts';
@@ -14,6 +15,7 @@ export const ROUTES: readonly Route[] = [
   ...identityRoutes,
   ...sourceRoutes,
   ...recordRoutes,
+  ...evidenceRoutes,
   ...batchRoutes,
   ...jobOutputRoutes,
   ...sandboxRoutes,

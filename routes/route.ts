@@ -65,7 +65,7 @@ interface Declaration<Input extends TObject, Output extends TObject> {
   /** Whether MCP clients see it as a tool. */
   mcp: boolean;
   description: string;
-  /** Unknown fields are refused and `default`s are filled in. Use `oneOf` for enumerations, and no other union. */
+  /** Unknown fields are refused and `default`s are filled in. Use `oneOf` for enumerations, and avoid other unions. */
   input: Input;
   output: Output;
   effect: Effect;
@@ -76,6 +76,8 @@ interface Declaration<Input extends TObject, Output extends TObject> {
   core?: boolean;
   /** Offered only on the ephemeral lane, or never run in the live estate. */
   only?: 'ephemeral' | 'workspaces';
+  /** For a GET that gives `base64`, `bytes` and `next`: where REST also serves the pieces joined, and as what. */
+  whole?: { path: string; type: string };
   guard: ResultGuard<keyof Output['properties'] & string>;
 }
 

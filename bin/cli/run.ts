@@ -46,7 +46,7 @@ export function define(command: Command): void {
     )
     .requiredOption('--cmd <command...>', 'CL commands, run in order')
     .option('--clock <time>', 'pin the date (2031-02-03) or the date and time (2031-02-03T04:05:06)')
-    .option('--output <file...>', 'LIB/FILE whose records and changes to report')
+    .option('--output <file...>', 'LIB/FILE whose records and changes to report, or auto for the files that change')
     .action((folder: string, options: RunOptions) =>
       withBuiltTree(folder, options, async (report, estate) => {
         // A member that did not build matters only if a command reaches it, so this is not yet a failure.
@@ -58,7 +58,8 @@ export function define(command: Command): void {
         estate.attached(Callers).changeLibraries(LOCAL_CALLER, { add: [options.lib], curlib: options.lib });
         const records: BatchRecord[] = [];
         for (const cmd of options.cmd) {
-          const record = await runBatch(estate, LOCAL_CALLER, { cmd, clock: options.clock, outputs: options.output });
+          const outputs = options.output?.join() === 'auto' ? 'auto' : options.output;
+          const record = await runBatch(estate, LOCAL_CALLER, { cmd, clock: options.clock, outputs });
           records.push(record);
           if (!options.json) console.log(asText(cmd, record));
         }

@@ -10,8 +10,8 @@ import type { RunRequest, RunSummary } from '../system/runs.ts';
 import { type Output, OutputWatch } from './outputs.ts';
 
 export interface BatchOptions extends JobRequest {
-  /** Files to report on: LIB/FILE or LIB/FILE(MEMBER). */
-  outputs?: string[];
+  /** Files to report on: LIB/FILE or LIB/FILE(MEMBER). `auto` takes those that the job changes. */
+  outputs?: string[] | 'auto';
 }
 
 export type BatchRecord = RunRecord & { outputs: Output[] };

@@ -8,8 +8,10 @@ import type { Estate } from '../system/estate.ts';
 import { Members } from '../system/members.ts';
 import type { Scope } from '../system/objects.ts';
 import { Refusal } from '../system/refusal.ts';
+import { JobChanges, type PhysicalMember, type SharedRecords } from './job-changes.ts';
+import type { MemberMoment } from './member-moment.ts';
 import { hexOf, type PageSize, type Records, RecordsPage, rowText, type TextRow } from './record-text.ts';
-import { pageOf } from './records.ts';
+import { FILE_NAME, pageOf } from './records.ts';
 
 export interface RecordImage {
   rowText: TextRow;
@@ -38,24 +40,48 @@ export interface Output extends Records {
 /** For each of `before`, `changes` and the records after. */
 const OUTPUT_PAGE: PageSize = { records: 1000, characters: 600_000 };
 
-const OUTPUT_NAME = /^(?:([^\s/()]+)\/)?([^\s/()]+)(?:\(([^\s/()]+)\))?$/;
+/** A member with more records than a page holds gives only its count, so that its changes stand alone. */
+function recordsOf(view: MemberView): Records {
+  return pageOf(view, view.count() > OUTPUT_PAGE.records ? { ...OUTPUT_PAGE, records: 0 } : OUTPUT_PAGE);
+}
+
+function recordsAt(moment: MemberMoment): Records {
+  const page = new RecordsPage(moment.view.layout, OUTPUT_PAGE);
+  const next = moment.visit(1, (rrn, record) => {
+    if (page.full || moment.count > OUTPUT_PAGE.records) return false;
+    page.add(rrn, record);
+    return true;
+  });
+  return page.finish(moment.count, next === 0 ? null : next - 1);
+}
+
+interface Start {
+  view: MemberView;
+  capture: ChangeCapture;
+  records: Records;
+  shared?: SharedRecords;
+}
 
 class WatchedFile {
   private readonly name: string;
   private readonly member: string | undefined;
   private home: string;
-  private readonly start: { view: MemberView; capture: ChangeCapture; records: Records } | undefined;
+  start: Start | undefined;
 
   constructor(
     private readonly estate: Estate,
-    [, library = '*LIBL', name, member]: RegExpExecArray,
+    { library, file, member }: PhysicalMember,
     private readonly scope: Scope | undefined,
   ) {
     this.home = library;
-    this.name = name;
+    this.name = file;
     this.member = member;
+  }
+
+  begin(): WatchedFile {
     const view = this.currentView();
-    this.start = view && { view, capture: new ChangeCapture(view.records), records: pageOf(view, OUTPUT_PAGE) };
+    this.start = view && { view, capture: new ChangeCapture(view.records), records: recordsOf(view) };
+    return this;
   }
 
   stop(): void {
@@ -74,9 +100,7 @@ class WatchedFile {
       changes.push({ rrn, kind, before: imageOf(this.start?.view, before), after: imageOf(view, after) });
       characters += JSON.stringify(changes.at(-1)).length;
     }
-    const records = view
-      ? pageOf(view, OUTPUT_PAGE)
-      : new RecordsPage({ length: 0, fields: [] }, OUTPUT_PAGE).finish(0, null);
+    const records = view ? recordsOf(view) : new RecordsPage({ length: 0, fields: [] }, OUTPUT_PAGE).finish(0, null);
     const file = `${this.home}/${this.name}${this.member ? `(${this.member})` : ''}`;
     return { file, exists: view !== undefined, before: this.start?.records ?? null, changes, changesTotal, ...records };
   }
@@ -92,8 +116,7 @@ class WatchedFile {
       yield* view?.arriving(highest + 1) ?? [];
     };
     for (const rrn of numbers()) {
-      const before = start?.capture.original(rrn);
-      const after = view?.records.blocks.row(rrn);
+      const [before, after] = start?.shared?.get(rrn) ?? [start?.capture.original(rrn), view?.records.blocks.row(rrn)];
       const [was, is] = [shownBytes(start?.view, before), shownBytes(view, after)];
       if (was !== is) yield [rrn, was ? before : undefined, is ? after : undefined];
     }
@@ -121,23 +144,37 @@ function imageOf(view: MemberView | undefined, physical: Span | undefined): Reco
 
 /** Make one just before a job starts, call `entries` for each run record, and `stop` once the job has ended. */
 export class OutputWatch {
-  private readonly files: WatchedFile[];
+  private readonly files: WatchedFile[] = [];
+  private readonly changes: JobChanges | undefined;
 
   /** A name is LIB/FILE, or FILE to search the scope's library list, with (MEMBER) if not the first. */
-  constructor(estate: Estate, names: readonly string[], scope?: Scope) {
-    const parsed = names.map((name) => {
-      const parts = OUTPUT_NAME.exec(name.toUpperCase());
-      if (parts) return parts;
-      throw new Refusal(400, 'invalid_argument', `The output "${name}" is not like LIB/FILE or LIB/FILE(MEMBER).`);
-    });
-    this.files = parsed.map((parts) => new WatchedFile(estate, parts, scope));
+  constructor(
+    private readonly estate: Estate,
+    names: readonly string[] | 'auto',
+    scope?: Scope,
+  ) {
+    if (names === 'auto') this.changes = new JobChanges(estate, scope?.number);
+    else this.files = names.map(parseName).map((name) => new WatchedFile(estate, name, scope).begin());
   }
 
   entries(): Output[] {
-    return this.files.map((file) => file.entry());
+    if (!this.changes) return this.files.map((file) => file.entry());
+    const entries = this.changes.list().map(({ start, shared, ...name }) => {
+      const file = new WatchedFile(this.estate, name, undefined);
+      file.start = start && { view: start.view, capture: start.capture, records: recordsAt(start), shared };
+      return file.entry();
+    });
+    return entries.filter(({ changesTotal }) => changesTotal > 0);
   }
 
   stop(): void {
     for (const file of this.files) file.stop();
+    this.changes?.stop();
   }
+}
+
+function parseName(name: string): PhysicalMember {
+  const [, library = '*LIBL', file, member] = FILE_NAME.exec(name.toUpperCase()) ?? [];
+  if (file) return { library, file, member };
+  throw new Refusal(400, 'invalid_argument', `The output "${name}" is not like LIB/FILE or LIB/FILE(MEMBER).`);
 }

@@ -17,7 +17,7 @@ export class ChangeCapture implements RecordObserver {
   }
 
   changing(rrn: number, before: Span | undefined): void {
-    if (rrn > this.highest || this.originals.has(rrn)) return;
+    if (rrn > this.highest || this.has(rrn)) return;
     this.originals.set(rrn, before ? keptRow(before, this.records.blocks.rowLength) : null);
   }
 
@@ -40,9 +40,14 @@ export class ChangeCapture implements RecordObserver {
     return Uint32Array.from(this.originals.keys()).sort();
   }
 
+  /** Whether a record that there was has changed. */
+  has(rrn: number): boolean {
+    return this.cleared || this.originals.has(rrn);
+  }
+
   /** Any record as it was, good until the member is next read. */
   earlier(rrn: number): Span | undefined {
-    return this.cleared || this.originals.has(rrn) ? this.original(rrn) : this.records.blocks.row(rrn);
+    return this.has(rrn) ? this.original(rrn) : this.records.blocks.row(rrn);
   }
 
   /** For a record that was touched or is new. */

@@ -3,6 +3,7 @@
 import type { DecimalType, StringType } from '../values/data-type.ts';
 import { charType } from '../values/data-type.ts';
 import type { QualifiedName } from '../values/layout.ts';
+import type { Estate } from './estate.ts';
 import type { Job } from './job.ts';
 import { objectLock } from './object-locks.ts';
 import type { SystemObject } from './objects.ts';
@@ -40,10 +41,16 @@ export function findDataArea(job: Job, name: string, library?: string): DataArea
   return { library: object.library, name, type, logical, object };
 }
 
+/** For readers outside any job. */
+export function storedDataArea(estate: Estate, object: SystemObject): DataAreaLayout & { bytes: Buffer } {
+  const { hex, ...layout } = estate.objects.definition<DataAreaDefinition>(object);
+  return { ...layout, bytes: Buffer.from(hex, 'hex') };
+}
+
 /** A copy of its bytes. */
 export function readDataArea(job: Job, { object }: DataArea): Buffer {
   if (!object) return Buffer.from(job.localData);
-  return Buffer.from(job.estate.objects.definition<DataAreaDefinition>(object).hex, 'hex');
+  return storedDataArea(job.estate, object).bytes;
 }
 
 /** Replaces the bytes from `offset` on; what does not fit is dropped. */

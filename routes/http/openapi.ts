@@ -1,9 +1,11 @@
 // The OpenAPI 3.1 description of the REST door.
 
+import { Type } from '@sinclair/typebox';
 import manifest from '../../package.json' with { type: 'json' };
 import { pathFields, takesBody } from '../dispatch/registration.ts';
 import { type JsonSchema, publishedInput, publishedOutput } from '../dispatch/schemas.ts';
 import type { Route } from '../route.ts';
+import { PIECE_FIELDS } from './whole.ts';
 
 const ERROR: JsonSchema = {
   type: 'object',
@@ -16,6 +18,8 @@ const ERROR: JsonSchema = {
     },
   },
 };
+
+const REFUSAL = { $ref: '#/components/responses/Refusal' };
 
 function json(schema: JsonSchema): object {
   return { 'application/json': { schema } };
@@ -46,8 +50,17 @@ function operation(route: Route): object {
     ...(takesBody(route) && { requestBody: { required: body.required.length > 0, content: json(body) } }),
     responses: {
       200: { description: 'The result.', content: json(publishedOutput(route.output)) },
-      default: { $ref: '#/components/responses/Refusal' },
+      default: REFUSAL,
     },
+  };
+}
+
+function wholeOperation(route: Route, type: string): object {
+  return {
+    ...operation({ ...route, input: Type.Omit(route.input, PIECE_FIELDS) }),
+    operationId: `${route.name}_whole`,
+    description: `What ${route.name} gives in pieces, as one stream of bytes.`,
+    responses: { 200: { description: 'The bytes.', content: { [type]: {} } }, default: REFUSAL },
   };
 }
 
@@ -55,6 +68,7 @@ export function openApiDocument(routes: readonly Route[]): object {
   const paths: Record<string, object> = {};
   for (const route of routes) {
     paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation(route) };
+    if (route.whole) paths[route.whole.path] = { get: wholeOperation(route, route.whole.type) };
   }
   return {
     openapi: '3.1.0',

@@ -1,11 +1,12 @@
 // The REST door: each route at its own method and path, and any of them by name.
 
-import type { Dispatcher } from '../dispatch/dispatcher.ts';
+import type { Call, Dispatcher } from '../dispatch/dispatcher.ts';
 import { takesBody } from '../dispatch/registration.ts';
 import type { JsonSchema } from '../dispatch/schemas.ts';
 import { asFields, type Fields, invalidArgument } from '../dispatch/validation.ts';
 import type { Route } from '../route.ts';
 import { type App, type Exchange, jsonResponse, laneOf, readJson } from './request.ts';
+import { wholeResponse } from './whole.ts';
 
 /** Text that is not exactly a value of the field's type stays text, for the validator to refuse. */
 function fromText(text: string, field: JsonSchema | undefined): unknown {
@@ -33,16 +34,22 @@ function gather(route: Route, exchange: Exchange, body: Fields): Fields {
   return fields;
 }
 
+async function callOf(route: Route, exchange: Exchange): Promise<Call> {
+  const lane = laneOf(exchange);
+  const { value, bytes } = route.method === 'GET' ? { value: {}, bytes: 0 } : await readJson(exchange);
+  const input = gather(route, exchange, asFields(value));
+  return { tool: route.name, lane, input, caller: exchange.get('caller'), door: 'rest', requestBytes: bytes };
+}
+
 export function mountRoute(app: App, dispatcher: Dispatcher, route: Route): void {
-  app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), async (exchange) => {
-    const lane = laneOf(exchange);
-    const { value, bytes } = route.method === 'GET' ? { value: {}, bytes: 0 } : await readJson(exchange);
-    const input = gather(route, exchange, asFields(value));
-    const caller = exchange.get('caller');
-    return jsonResponse(
-      await dispatcher.dispatch({ tool: route.name, lane, input, caller, door: 'rest', requestBytes: bytes }),
-    );
-  });
+  const pattern = (path: string): string => path.replace(/\{(\w+)\}/g, ':$1');
+  app.on(route.method, pattern(route.path), async (exchange) =>
+    jsonResponse(await dispatcher.dispatch(await callOf(route, exchange))),
+  );
+  if (!route.whole) return;
+  app.get(pattern(route.whole.path), async (exchange) =>
+    wholeResponse(dispatcher, route, await callOf(route, exchange)),
+  );
 }
 
 export function mountCallByName(app: App, dispatcher: Dispatcher): void {
