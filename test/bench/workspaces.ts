@@ -100,7 +100,11 @@ async function exporting({ call, url, token, pid: front }: TestServer, records: 
   const headers = { authorization: `Bearer ${token}` };
   const { body } = await fetch(`${url}/api/bundles/${bundle.id}?workspace=${workspace}`, { headers });
   const reader = spawn('sh', ['-c', 'tar -xOf - records/BIG/BULK/BULK.jsonl | wc -l']);
-  const [lines] = await Promise.all([text(reader.stdout), pipeline(Readable.fromWeb(body), reader.stdin), once(reader, 'exit')]);
+  const [lines] = await Promise.all([
+    text(reader.stdout),
+    pipeline(Readable.fromWeb(body), reader.stdin),
+    once(reader, 'exit'),
+  ]);
   if (Number(lines) !== records) throw new Error(`tar found ${lines} rows of ${records}.`);
   const serving = [pid, front].map((process) => megabytes(process, 'status', 'VmHWM'));
   console.log(

@@ -76,7 +76,7 @@ const QWCCVTDT = defineApi({
   longest: 11,
   run(job, { inputFormat, input, outputFormat, output }) {
     if (outputFormat === '*DOS') throw new CommandGap('output format *DOS');
-    let moment = job.clock.now();
+    let moment = job.now().getTime();
     if (inputFormat === '*DTS') moment = readClock(input);
     else if (inputFormat !== '*CURRENT') moment = readMoment(dateFormat(job, inputFormat), input);
     output.write(

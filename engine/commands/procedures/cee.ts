@@ -93,7 +93,7 @@ const CEEDYWK = defineCee('CEEDYWK', [ADDRESS, ADDRESS], (_, [lilian, day]) => {
 });
 
 const CEELOCT = defineCee('CEELOCT', [ADDRESS, ADDRESS, ADDRESS], (job, [lilian, seconds, gregorian]) => {
-  const now = job.clock.now();
+  const now = job.now().getTime();
   lilian.write(binary(lilianDay(now)));
   seconds.view(8).writeDoubleBE((now - LILIAN_ZERO) / 1000);
   gregorian.write(char(17, writePicture('YYYYMMDDHHMISS999', now)));
@@ -102,7 +102,7 @@ const CEELOCT = defineCee('CEELOCT', [ADDRESS, ADDRESS, ADDRESS], (job, [lilian,
 /** An estate's local time is UTC. */
 const universalTimes = ['CEEUTC', 'CEEGMT'].map((name) =>
   defineCee(name, [ADDRESS, ADDRESS], (job, [lilian, seconds]) => {
-    const now = job.clock.now();
+    const now = job.now().getTime();
     lilian.write(binary(lilianDay(now)));
     seconds.view(8).writeDoubleBE((now - LILIAN_ZERO) / 1000);
   }),
@@ -126,7 +126,7 @@ const CEERAN0 = defineCee('CEERAN0', [ADDRESS, ADDRESS], (job, [seed, result]) =
   const given = seed.integer();
   result.view(8).writeDoubleBE(-1);
   if (given < 0 || given >= MODULUS) throw new Fault('CEE2524');
-  const start = given || (Math.abs(job.clock.now() + job.attached(Seeds).drawn++) % (MODULUS - 1)) + 1;
+  const start = given || (Math.abs(job.now().getTime() + job.attached(Seeds).drawn++) % (MODULUS - 1)) + 1;
   const next = Number((BigInt(start) * MULTIPLIER) % BigInt(MODULUS));
   seed.write(binary(next));
   result.view(8).writeDoubleBE(next / MODULUS);
