@@ -31,6 +31,7 @@ test('it is in the OpenAPI document', async () => {
   expect(parameters).toEqual([{ name: 'name', in: 'path', required: true, schema: { type: 'string' } }]);
   expect(requestBody.content['application/json'].schema.properties).toEqual({
     word: { type: 'string', enum: ['Hello', 'Goodbye'], default: 'Hello' },
+    workspace: expect.objectContaining({ type: 'string' }),
   });
   expect(responses[200].content['application/json'].schema.required).toEqual(['text']);
 });

@@ -23,10 +23,10 @@ describe('REST', () => {
     ['GET', 'echo/A?flag=1', undefined, 'Argument flag: Expected boolean.'],
     ['GET', 'echo/A?name=B', undefined, 'Argument name is given more than once.'],
     ['GET', 'echo/A?count=1&count=2', undefined, 'Argument count is given more than once.'],
-    ['GET', 'echo/A?cuont=1', undefined, 'Argument cuont is not known. Expected: name, count, flag, tags.'],
+    ['GET', 'echo/A?cuont=1', undefined, 'Argument cuont is not known. Expected: name, count, flag, tags, workspace.'],
     ['POST', 'add_note', {}, 'Argument note is required.'],
     ['POST', 'add_note', [], 'The arguments must be a JSON object.'],
-    ['POST', 'add_note', { note: '', workspace: 'w' }, 'Argument workspace is not known. Expected: note.'],
+    ['POST', 'add_note', { note: '', workspace: 1 }, 'Argument workspace: Expected string.'],
     ['POST', 'add_note?note=A', {}, 'add_note takes its arguments in a JSON body, not in the query string.'],
   ])('refuses %s %s %j', async (method, path, input, message) => {
     expect(await server.request(method, `/api/probes/${path}`, input)).toMatchObject({

@@ -145,9 +145,9 @@ describe('keys', () => {
     const { key } = (await mint(server.token)).body;
     const { token } = (await logOn('QSECOFR', password)).body;
     await logOn('typed-password-as-user', 'x');
-    const names = readdirSync(server.data);
+    const names = readdirSync(server.data, { recursive: true, encoding: 'utf8' });
     const stored = names
-      .filter((name) => name !== 'admin-password')
+      .filter((name) => name !== 'admin-password' && statSync(join(server.data, name)).isFile())
       .map((name) => readFileSync(join(server.data, name)));
     for (const secret of [key.split('_')[2], token, password, 'typed-password', 'TYPED-PASSWORD']) {
       expect(Buffer.concat([...stored, Buffer.from(server.log())]).includes(secret)).toBe(false);

@@ -115,7 +115,9 @@ test.runIf(onLinux)('during a large sort the child writes only to RAM, and it ca
     for (const path of openForWriting(pid)) seen.add(path);
   }, 2);
   onTestFinished(() => clearInterval(sampler));
-  const files = [{ path: 'SORTED.LF', text: '     A          R BULKR                     PFILE(BULK)\n     A          K SHUFFLED' }];
+  const files = [
+    { path: 'SORTED.LF', text: '     A          R BULKR                     PFILE(BULK)\n     A          K SHUFFLED' },
+  ];
   await call('upload_source', { lib: 'BIG', files });
   await complete(call, 'RGZPFM FILE(BULK) KEYFILE(BIG/SORTED SORTED)');
   const { rowsText } = await call('decode_records', { lib: 'BIG', file: 'BULK', limit: 3 });
@@ -124,7 +126,8 @@ test.runIf(onLinux)('during a large sort the child writes only to RAM, and it ca
   expect(seen.size).toBeGreaterThan(0);
   expect([...seen].filter((path) => !path.startsWith('/dev/shm/'))).toEqual([]);
   expect(readFileSync(`/proc/${pid}/limits`, 'utf8')).toMatch(/Max core file size\s+0\s+0\s/);
-  for (const process of [pid, server.pid]) expect(Number(readFileSync(`/proc/${process}/coredump_filter`, 'utf8'))).toBe(0);
+  for (const process of [pid, server.pid])
+    expect(Number(readFileSync(`/proc/${process}/coredump_filter`, 'utf8'))).toBe(0);
 });
 
 test.runIf(onLinux)('what a crash leaves in RAM goes at the next start, and a stop leaves nothing', async () => {

@@ -23,7 +23,8 @@ async function withBulk(records: number) {
 }
 
 describe('outputs', () => {
-  const summary = ({ changes }) => changes.map(({ rrn, before, after }) => [rrn, before?.rowText.NOTE, after?.rowText.NOTE]);
+  const summary = ({ changes }) =>
+    changes.map(({ rrn, before, after }) => [rrn, before?.rowText.NOTE, after?.rowText.NOTE]);
 
   test('auto gives what naming the changed files gives, and nothing when nothing changes', async () => {
     const [one, other] = [await workspaceOn(server), await workspaceOn(server)];
@@ -46,12 +47,19 @@ describe('outputs', () => {
   test('auto follows files that are made, replaced, cleared and deleted', async () => {
     const { call } = await withBulk(2);
     const changed = async (cmd: string) =>
-      (await complete(call, cmd, { outputs: 'auto' })).outputs.map((output) => [output.file, output.exists, summary(output)]);
+      (await complete(call, cmd, { outputs: 'auto' })).outputs.map((output) => [
+        output.file,
+        output.exists,
+        summary(output),
+      ]);
     const added = [1, 2].map((rrn) => [rrn, undefined, 'Record']);
     expect(await changed('CPYF BULK BIG/TWIN CRTFILE(*YES)')).toEqual([['BIG/TWIN', true, added]]);
     expect(await changed('CPYF BULK QTEMP/TWIN CRTFILE(*YES)')).toEqual([]);
     await changed('CALL DROP 1');
-    const moved = [[1, undefined, 'Record'], [2, 'Record', undefined]];
+    const moved = [
+      [1, undefined, 'Record'],
+      [2, 'Record', undefined],
+    ];
     expect(await changed('RGZPFM BULK')).toEqual([['BIG/BULK', true, moved]]);
     expect(await changed('CLRPFM BULK')).toEqual([['BIG/BULK', true, [[1, 'Record', undefined]]]]);
     expect(await changed('DLTF TWIN')).toEqual([['BIG/TWIN', false, [1, 2].map((rrn) => [rrn, 'Record', undefined])]]);
@@ -61,9 +69,15 @@ describe('outputs', () => {
     const { call, build } = await withBulk(5);
     await build({ 'SLOW.CLLE': 'PGM\nCALL TOUCH 1\nDLYJOB 60\nCALL DROP 2\nENDPGM' });
     const { job } = await call('submit_job', { cmd: 'CALL SLOW', libl: ['BIG'], outputs: 'auto' });
-    for (const cmd of ['CALL DROP 1', 'CALL TOUCH 2', 'CALL TOUCH 3', 'CPYF BULK BIG/TWIN CRTFILE(*YES)']) await complete(call, cmd);
+    for (const cmd of ['CALL DROP 1', 'CALL TOUCH 2', 'CALL TOUCH 3', 'CPYF BULK BIG/TWIN CRTFILE(*YES)'])
+      await complete(call, cmd);
     const { outputs } = await call('wait_job', { job });
-    expect(outputs.map(summary)).toEqual([[[1, 'Record', 'Touched'], [2, 'Touched', undefined]]]);
+    expect(outputs.map(summary)).toEqual([
+      [
+        [1, 'Record', 'Touched'],
+        [2, 'Touched', undefined],
+      ],
+    ]);
   });
 });
 
@@ -76,7 +90,8 @@ test('export_state gives files and data areas, with a digest of records that it 
   expect(state.files).toMatchObject([{ file: 'BIG/BULK', member: 'BULK', rrn: [1, 3], total: 2999, next: 4 }]);
   const { rrn, hex } = await call('decode_records', { lib: 'BIG', file: 'BULK', limit: 3000 });
   const digest = createHash('sha256');
-  for (const [index, number] of rrn.entries()) digest.update(number.toString(16).padStart(8, '0') + hex.store[index], 'hex');
+  for (const [index, number] of rrn.entries())
+    digest.update(number.toString(16).padStart(8, '0') + hex.store[index], 'hex');
   expect(state.files[0].digest).toBe(digest.digest('hex'));
   await complete(call, 'CALL TOUCH 3000');
   expect((await call('export_state', { maxRecords: 2 })).digest).not.toBe(state.digest);
@@ -106,7 +121,7 @@ async function unpacked(id: string, workspace: string) {
   return { bytes, folder, read, lines };
 }
 
-test("a bundle holds sources, layouts, rows, bytes and run records that match its manifest", async () => {
+test('a bundle holds sources, layouts, rows, bytes and run records that match its manifest', async () => {
   const { id: workspace, call } = await workspaceOn(server);
   const run = await call('run_batch', NIGHT);
   const bundle = await call('export_bundle', { libs: ['DEPOSIT'] });
@@ -180,7 +195,11 @@ describe('artifacts', () => {
     let now = 0;
     const artifacts = new Artifacts(':memory:', { days: 1, count: 3, bytes: 100 }, () => now);
     const add = (run: string, bytes: number) => artifacts.add({ run, job: '', status: '', record: 'x'.repeat(bytes) });
-    const kept = () => artifacts.list('').map(({ run }) => run).join('');
+    const kept = () =>
+      artifacts
+        .list('')
+        .map(({ run }) => run)
+        .join('');
     for (const run of 'abcd') add(run, 10);
     expect(kept()).toBe('dcb');
     now += 1000;
