@@ -47,11 +47,11 @@ export function* invokeProgram(job: Job, program: Program, parameters: Arguments
   job.frame = caller;
 }
 
-/** A call as a high-level language makes it, by resolving a pointer to the program. */
-export function callProgram(job: Job, name: string, library: string | undefined, parameters: Arguments): Steps {
+/** As a high-level language finds it, by resolving a pointer. */
+export function requireProgram(job: Job, name: string, library: string | undefined): Program {
   const program = findProgram(job, name, library);
   if (!program) throw new Fault('MCH3401', name);
-  return invokeProgram(job, program, parameters);
+  return program;
 }
 
 /** The group of the code that is running. The system's own programs belong to their caller's. */

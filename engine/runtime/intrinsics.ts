@@ -2,9 +2,10 @@
 
 import { absolute } from '../values/decimal.ts';
 import { decimalToFloat, floatToDecimal, toShortFloat } from '../values/floats.ts';
+import { zonedText } from '../values/numeric-bytes.ts';
 import type { Pointer } from '../values/storage.ts';
 import { fitText, trimText } from '../values/text.ts';
-import { callProgram } from './calls.ts';
+
 import { CL_IMMEDIATE, CL_WAITING } from './cl/intrinsics.ts';
 import type { Binding } from './link.ts';
 import { offsetPointer, pointerDistance } from './pointers.ts';
@@ -26,6 +27,7 @@ const IMMEDIATE = {
   pointerToMain,
   toShortFloat,
   trimText,
+  zonedText,
 };
 
 /** Each returns either Steps for the job to run or, when it need not wait, a result that is not an object. */
@@ -33,7 +35,6 @@ const WAITING = {
   ...CL_WAITING,
   ...RPG_WAITING,
   callProcedure,
-  callProgram,
 };
 
 export const INTRINSICS = { ...IMMEDIATE, ...WAITING };

@@ -220,7 +220,10 @@ export class Job {
 
   /** The job's one instance of `key`, made on first use. */
   attached<T>(key: { new (job: Job): T }): T {
-    if (!this.attachments.has(key)) this.attachments.set(key, new key(this));
-    return this.attachments.get(key) as T;
+    const known = this.attachments.get(key);
+    if (known) return known as T;
+    const made = new key(this);
+    this.attachments.set(key, made);
+    return made;
   }
 }

@@ -10,7 +10,7 @@ export const BLANK: ByteString = '\x40';
 export const BLANK_BYTE = 0x40;
 
 const decodeTables: Record<number, string | undefined> = codePages;
-const encodeTables = new Map<number, Map<number, number>>();
+const encodeTables = new Map<number, Int16Array>();
 
 export function isKnownCcsid(ccsid: number): boolean {
   return decodeTables[ccsid] !== undefined;
@@ -22,10 +22,12 @@ function decodeTable(ccsid: number): string {
   return table;
 }
 
-function encodeTable(ccsid: number): Map<number, number> {
+/** By character code: its byte, or -1. */
+function encodeTable(ccsid: number): Int16Array {
   let table = encodeTables.get(ccsid);
   if (!table) {
-    table = new Map(Array.from(decodeTable(ccsid), (character, byte) => [character.charCodeAt(0), byte]));
+    table = new Int16Array(0x10000).fill(-1);
+    for (const [byte, character] of [...decodeTable(ccsid)].entries()) table[character.charCodeAt(0)] = byte;
     encodeTables.set(ccsid, table);
   }
   return table;
@@ -34,7 +36,7 @@ function encodeTable(ccsid: number): Map<number, number> {
 /** The first character of `text` that the code page lacks. Check users' text with this before encoding it. */
 export function unmappable(text: string, ccsid = DEFAULT_CCSID): string | undefined {
   const table = encodeTable(ccsid);
-  for (const character of text) if (!table.has(character.charCodeAt(0))) return character;
+  for (const character of text) if (table[character.charCodeAt(0)] < 0) return character;
   return undefined;
 }
 
@@ -42,10 +44,20 @@ const SUBSTITUTE_BYTE = 0x3f;
 
 /** A character that the code page lacks becomes the substitute x'3F', as in the system's own conversions. */
 export function toEbcdic(text: string, ccsid = DEFAULT_CCSID): ByteString {
-  const table = encodeTable(ccsid);
-  const bytes = Buffer.allocUnsafe(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = table.get(text.charCodeAt(index)) ?? SUBSTITUTE_BYTE;
-  return bytes.toString('latin1');
+  return mapBytes(text, encodeTable(ccsid));
+}
+
+const scratch = Buffer.alloc(4096);
+
+/** Replaces each character by its entry in `table`. */
+export function mapBytes(text: string, table: Int16Array): ByteString {
+  const { length } = text;
+  const bytes = length <= scratch.length ? scratch : Buffer.allocUnsafe(length);
+  for (let index = 0; index < length; index++) {
+    const byte = table[text.charCodeAt(index)];
+    bytes[index] = byte < 0 ? SUBSTITUTE_BYTE : byte;
+  }
+  return readBytes(bytes, 0, length);
 }
 
 export function fromEbcdic(stored: ByteString, ccsid = DEFAULT_CCSID): string {
@@ -55,8 +67,18 @@ export function fromEbcdic(stored: ByteString, ccsid = DEFAULT_CCSID): string {
   return text;
 }
 
+function readSix(bytes: Buffer, at: number): ByteString {
+  return String.fromCharCode(bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3], bytes[at + 4], bytes[at + 5]);
+}
+
+/** So many bytes are read much faster without a call into native code, if the buffer has them all. */
+export const QUICK_READ = 12;
+
 export function readBytes(bytes: Buffer, offset: number, length: number): ByteString {
-  return bytes.toString('latin1', offset, offset + length);
+  if (length > QUICK_READ || offset + QUICK_READ > bytes.length)
+    return bytes.toString('latin1', offset, offset + length);
+  const first = readSix(bytes, offset);
+  return length > 6 ? first + readSix(bytes, offset + 6).slice(0, length - 6) : first.slice(0, length);
 }
 
 /** Below this length a loop beats the call into native code. */

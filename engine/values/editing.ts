@@ -1,8 +1,9 @@
 // Edit codes and edit words. Each is compiled once into an editor whose results all have one length.
 
-import { digitString, type Scaled } from './decimal.ts';
-import { BLANK, type ByteString, toEbcdic } from './ebcdic.ts';
+import { absolute, type Scaled } from './decimal.ts';
+import { BLANK, type ByteString, QUICK_READ, readBytes, toEbcdic } from './ebcdic.ts';
 import type { Editing } from './layout.ts';
+import { writeZoned, zonedText } from './numeric-bytes.ts';
 
 export interface Editor {
   length: number;
@@ -49,24 +50,24 @@ interface Mask {
   negative: [before: ByteString, after: ByteString];
 }
 
-/** An ASCII digit with these bits set is the EBCDIC digit. */
-const DIGIT_ZONE = 0xf0;
-const ASCII_ZERO = 0x30;
+const ZONED_ZERO = 0xf0;
 
 function maskEditor({ body, slots, forcedFrom, suppressed, positive, negative }: Mask): Editor {
-  const codes = Array.from(body, (character) => character.charCodeAt(0));
+  const printed = Buffer.from(body + BLANK.repeat(QUICK_READ), 'latin1');
+  const digits = Buffer.alloc(slots.length);
   return {
     length: body.length + positive[1].length,
     edit(value: Scaled): ByteString {
-      const digits = digitString(value, slots.length);
+      writeZoned(digits, 0, slots.length, absolute(value));
       let start = forcedFrom;
       for (let index = slots.length - 1; index >= 0; index--) {
-        const digit = digits.charCodeAt(index);
-        codes[slots[index]] = digit | DIGIT_ZONE;
-        if (digit !== ASCII_ZERO && slots[index] < start) start = slots[index];
+        printed[slots[index]] = digits[index];
+        if (digits[index] !== ZONED_ZERO && slots[index] < start) start = slots[index];
       }
       const [before, after] = value < 0 ? negative : positive;
-      return suppressed.slice(0, start - before.length) + before + String.fromCharCode(...codes).slice(start) + after;
+      return (
+        suppressed.slice(0, start - before.length) + before + readBytes(printed, start, body.length - start) + after
+      );
     },
   };
 }
@@ -98,14 +99,7 @@ function dateEditor(code: string, digits: number, options: EditCodeOptions): Edi
 
 /** Code X gives the zoned bytes, so a negative number ends in a letter. */
 function zonedEditor(digits: number): Editor {
-  const plain = unsignedEditor(SLOT.repeat(digits), 0);
-  return {
-    length: digits,
-    edit(value: Scaled): ByteString {
-      const text = plain.edit(value);
-      return value < 0 ? text.slice(0, -1) + String.fromCharCode(text.charCodeAt(digits - 1) & 0xdf) : text;
-    },
-  };
+  return { length: digits, edit: (value: Scaled): ByteString => zonedText(value, digits) };
 }
 
 /** In each family the first two codes group thousands, and the second and fourth leave a zero value blank. */

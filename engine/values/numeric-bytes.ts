@@ -2,13 +2,11 @@
 
 import { byteLength, type DecimalType, type IntegerType } from './data-type.ts';
 import { digitString, fitsDigits, fromBig, type Scaled } from './decimal.ts';
+import { type ByteString, readBytes } from './ebcdic.ts';
 import { Fault } from './fault.ts';
 
-/** The two digits of a packed byte, or -1 where a nibble is not a digit. */
-const PAIR_VALUES = Int8Array.from({ length: 256 }, (_, byte) =>
-  byte >> 4 > 9 || (byte & 15) > 9 ? -1 : (byte >> 4) * 10 + (byte & 15),
-);
-const PAIR_BYTES = Uint8Array.from({ length: 100 }, (_, pair) => (Math.trunc(pair / 10) << 4) | (pair % 10));
+/** Each number below 10,000 as four packed digits. */
+const QUADS = Uint16Array.from({ length: 10_000 }, (_, value) => Number.parseInt(`${value}`, 16));
 
 // A number is handled as its last seven digits and the eight before them, since 32-bit arithmetic is much the
 // quickest. Only a value with further digits goes through text and bigints.
@@ -31,28 +29,50 @@ function readLongPacked(bytes: Buffer, offset: number, digits: number): Scaled {
   return fromDigits(bytes.toString('hex', offset, last + 1).slice(-digits - 1, -1), bytes[last] & 15);
 }
 
+/** The `count` bytes that end at `last`, or four if there are more. */
+function readWord(bytes: Buffer, last: number, count: number): number {
+  const low = count > 1 ? bytes[last] | (bytes[last - 1] << 8) : bytes[last];
+  if (count < 3) return low;
+  return low | (bytes[last - 2] << 16) | (count > 3 ? bytes[last - 3] << 24 : 0);
+}
+
+function writeWord(bytes: Buffer, last: number, count: number, word: number): void {
+  bytes[last] = word;
+  if (count > 1) bytes[last - 1] = word >> 8;
+  if (count > 2) bytes[last - 2] = word >> 16;
+  if (count > 3) bytes[last - 3] = word >> 24;
+}
+
+/** The value of eight packed digits, or -1 if a nibble is not a digit. All the nibbles are worked on at once. */
+function fromNibbles(word: number): number {
+  if (word & ((word << 1) | (word << 2)) & 0x88888888) return -1;
+  const pairs = (word & 0x0f0f0f0f) + Math.imul((word >>> 4) & 0x0f0f0f0f, 10);
+  const quads = (pairs & 0x00ff00ff) + Math.imul((pairs >>> 8) & 0x00ff00ff, 100);
+  return (quads & 0xffff) + (quads >>> 16) * 10_000;
+}
+
+function toNibbles(value: number): number {
+  const upper = (value / 10_000) | 0;
+  return (QUADS[upper] << 16) | QUADS[value - upper * 10_000];
+}
+
+/** An even number of digits leaves a first nibble that the machine ignores. */
+function lastNibbles(word: number, count: number): number {
+  return count < 8 ? word & ((1 << (count * 4)) - 1) : word;
+}
+
+/** The digits before the last seven, or -1 if they are not a plain number of at most eight. */
+function readHighPart(bytes: Buffer, offset: number, digits: number): number {
+  const last = offset + (digits >> 1) - 4;
+  for (let at = offset; at < last - 3; at++) if (bytes[at] !== 0) return -1;
+  return fromNibbles(lastNibbles(readWord(bytes, last, last - offset + 1), digits - 7));
+}
+
 export function readPacked(bytes: Buffer, offset: number, digits: number): Scaled {
-  const last = offset + (digits >> 1);
-  // An even number of digits leaves a first nibble that the machine ignores.
-  let mask = digits & 1 ? 0xff : 0x0f;
-  let at = offset;
-  let unusual = 0;
-  let high = 0;
-  let low = 0;
-  for (; at < last - 7; at++, mask = 0xff) unusual |= -(bytes[at] & mask);
-  for (; at < last - 3; at++, mask = 0xff) {
-    const pair = PAIR_VALUES[bytes[at] & mask];
-    unusual |= pair;
-    high = (high * 100 + pair) | 0;
-  }
-  for (; at < last; at++, mask = 0xff) {
-    const pair = PAIR_VALUES[bytes[at] & mask];
-    unusual |= pair;
-    low = (low * 100 + pair) | 0;
-  }
-  const digit = bytes[last] >> 4;
-  if ((unusual | (9 - digit)) < 0) return readLongPacked(bytes, offset, digits);
-  return signed(high * LOW_PART + (low * 10 + digit), bytes[last] & 15);
+  const tail = readWord(bytes, offset + (digits >> 1), (digits >> 1) + 1);
+  const low = fromNibbles(lastNibbles(tail >>> 4, digits));
+  const high = digits > 7 ? readHighPart(bytes, offset, digits) : 0;
+  return (low | high) < 0 ? readLongPacked(bytes, offset, digits) : signed(high * LOW_PART + low, tail & 15);
 }
 
 function writeLongPacked(bytes: Buffer, offset: number, digits: number, value: Scaled): void {
@@ -68,14 +88,10 @@ export function writePacked(bytes: Buffer, offset: number, digits: number, value
   const magnitude = Math.abs(value);
   const high = (magnitude / LOW_PART) | 0;
   const low = (magnitude - high * LOW_PART) | 0;
-  let rest = (low / 10) | 0;
-  bytes[last] = ((low - rest * 10) << 4) | (value < 0 ? 0xd : 0xf);
-  for (let at = last - 1; at >= offset; at--) {
-    if (at === last - 4) rest = high;
-    const next = (rest / 100) | 0;
-    bytes[at] = PAIR_BYTES[rest - next * 100];
-    rest = next;
-  }
+  const count = last - offset + 1;
+  writeWord(bytes, last, count, (toNibbles(low) << 4) | (value < 0 ? 0xd : 0xf));
+  if (count > 4) writeWord(bytes, last - 4, count - 4, toNibbles(high));
+  for (let at = offset; at < last - 7; at++) bytes[at] = 0;
 }
 
 function readLongZoned(bytes: Buffer, offset: number, end: number): Scaled {
@@ -111,6 +127,13 @@ export function writeZoned(bytes: Buffer, offset: number, digits: number, value:
     }
   }
   if (value < 0) bytes[last] &= 0xdf;
+}
+
+const scratch = Buffer.alloc(64);
+
+export function zonedText(value: Scaled, digits: number): ByteString {
+  writeZoned(scratch, 0, digits, value);
+  return readBytes(scratch, 0, digits);
 }
 
 export function readInteger(bytes: Buffer, offset: number, length: number, isSigned: boolean): Scaled {

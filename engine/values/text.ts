@@ -8,9 +8,15 @@ export function blankOf(wide: boolean): string {
   return wide ? ' ' : BLANK;
 }
 
+const PADDINGS = Array.from({ length: 257 }, (_, count) => BLANK.repeat(count));
+
+function blanks(count: number, wide: boolean): string {
+  return wide || count >= PADDINGS.length ? blankOf(wide).repeat(count) : PADDINGS[count];
+}
+
 export function fitText(text: string, length: number, wide: boolean): string {
   if (text.length === length) return text;
-  return text.length > length ? text.slice(0, length) : text + blankOf(wide).repeat(length - text.length);
+  return text.length > length ? text.slice(0, length) : text + blanks(length - text.length, wide);
 }
 
 export function cutText(text: string, length: number): string {

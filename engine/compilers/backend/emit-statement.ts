@@ -111,7 +111,7 @@ export class BodyEmitter {
       case 'loop':
         lines.push(`${emitter.nameOf(node.target, 'L')}:${node.kind === 'loop' ? 'for(;;)' : ''}{`);
         this.structured(node.body);
-        lines.push(node.kind === 'loop' ? `${burnFuel(fuelCost(node.body))}}` : '}');
+        lines.push(node.kind === 'loop' && !node.brief ? `${burnFuel(fuelCost(node.body))}}` : '}');
         break;
       case 'exit':
         lines.push(this.jump(node.target) ?? `break ${emitter.nameOf(node.target, 'L')};`);

@@ -57,7 +57,7 @@ export class Flow {
   }
 
   private canYield(node: Node): boolean {
-    if (node.kind === 'loop' || node.kind === 'goto') return true;
+    if ((node.kind === 'loop' && !node.brief) || node.kind === 'goto') return true;
     if (node.kind === 'intrinsic' && isWaiting(node.name)) return true;
     if (node.kind === 'call' && this.isGenerator(node.routine)) return true;
     if (node.kind === 'perform') return this.isGenerator(node.subroutine);

@@ -107,8 +107,8 @@ export type Statement =
   | { kind: 'copy'; to: Place; from: Place; length: number; convert?: 'zonedToPacked' | 'packedToZoned' }
   | { kind: 'evaluate'; value: Expression }
   | { kind: 'if'; condition: Expression; whenTrue: Statement[]; whenFalse: Statement[] }
-  /** `exit` goes on after the block or loop that it names. A loop repeats until something leaves it. */
-  | { kind: 'block' | 'loop'; target: Target; body: Statement[] }
+  /** `exit` goes on after the block or loop that it names. A loop repeats until something leaves it; a `brief` one does so within a few dozen passes. */
+  | { kind: 'block' | 'loop'; target: Target; body: Statement[]; brief?: boolean }
   | { kind: 'exit'; target: Target }
   /** A goto may enter blocks, loops and ifs, and leave a subroutine for its routine. It may not enter a try. */
   | { kind: 'label' | 'goto'; target: Target }

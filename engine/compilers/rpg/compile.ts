@@ -58,6 +58,7 @@ function newScope(
     staticInitializers: [],
     namedIndicators: new Map(),
     procedures: new Map(),
+    callSlots: new Map(),
     linkage,
     get exporter(): Scope {
       return exporter;

@@ -55,3 +55,7 @@ export function sortElements(
   for (const [position, source] of order.entries())
     moveBytes(bytes, array.offset + position * stride, before, source * stride, size);
 }
+
+export function midpoint(low: number, high: number): number {
+  return (low + high) >> 1;
+}

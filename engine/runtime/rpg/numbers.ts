@@ -1,7 +1,7 @@
 // Numbers to and from characters, and the arithmetic that the back end does not have.
 
 import { digitString, fromBig, parseDecimal, powerOfTen, rescale, type Scaled } from '../../values/decimal.ts';
-import { type ByteString, fromEbcdic, readBytes, toEbcdic } from '../../values/ebcdic.ts';
+import { type ByteString, fromEbcdic, toEbcdic } from '../../values/ebcdic.ts';
 import {
   compileEditCode,
   compileEditWord,
@@ -11,7 +11,7 @@ import {
 } from '../../values/editing.ts';
 import { Fault } from '../../values/fault.ts';
 import { checkedFloat } from '../../values/floats.ts';
-import { readPacked, readZoned, writePacked, writeZoned } from '../../values/numeric-bytes.ts';
+import { readPacked, readZoned, writePacked } from '../../values/numeric-bytes.ts';
 import { checkedBytes, type Pointer } from '../../values/storage.ts';
 import { overlayText } from './strings.ts';
 
@@ -73,11 +73,6 @@ export function editNumber(editing: Editing, value: Scaled): ByteString {
 }
 
 const scratch = Buffer.alloc(64);
-
-export function zonedText(value: Scaled, digits: number): ByteString {
-  writeZoned(scratch, 0, digits, value);
-  return readBytes(scratch, 0, digits);
-}
 
 /** The digits are the low halves of the bytes. Only a last zone of D, or B, is a minus sign. */
 function unzoned(text: ByteString, signByte: number, lenient: boolean): Scaled {

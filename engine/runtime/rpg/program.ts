@@ -5,15 +5,14 @@ import type { DataArea } from '../../system/data-areas.ts';
 import { unlockDataArea } from '../../system/data-areas.ts';
 import type { Job } from '../../system/job.ts';
 import type { Escape, Message } from '../../system/messages.ts';
+import type { Program } from '../../system/programs.ts';
 import type { Steps } from '../../system/steps.ts';
 import { type ByteString, fromEbcdic, toEbcdic } from '../../values/ebcdic.ts';
 import type { Arguments, Pointer } from '../../values/storage.ts';
-import { callProgram, onReclaim } from '../calls.ts';
+import { invokeProgram, onReclaim, requireProgram } from '../calls.ts';
 import type { RpgFile } from './file.ts';
 import { StatusStructure } from './status-structure.ts';
 import { dateOf } from './temporal.ts';
-
-const MAX_REMEMBERED_NAMES = 1000;
 
 /** Whether the RPG program that returned last in this job did so with LR on. */
 class LastReturn {
@@ -44,7 +43,7 @@ export class RpgProgram {
   lastError: { error: Escape; frame: Frame } | undefined = undefined;
   readonly files: RpgFile[] = [];
   readonly lockedAreas = new Map<string, DataArea>();
-  readonly callees = new Map<ByteString, { name: string; library?: string }>();
+  readonly callees: ({ stored: ByteString; program: Program } | undefined)[] = [];
   readonly lastReturn: LastReturn;
 
   constructor(
@@ -63,6 +62,7 @@ export class RpgProgram {
     for (const file of this.files) file.close();
     for (const area of this.lockedAreas.values()) unlockDataArea(this.job, area);
     this.lockedAreas.clear();
+    this.callees.length = 0;
     this.active = false;
   }
 
@@ -128,19 +128,22 @@ export function programDate(program: RpgProgram): number {
 export function qualifiedName(stored: ByteString): { name: string; library?: string } {
   const [name, library] = fromEbcdic(stored)
     .split('/')
-    .map((part) => part.trim())
+    .map((part) => part.trim().slice(0, 10))
     .reverse();
-  return { name, library: library === '*LIBL' ? undefined : library };
+  return { name, library: library === '*LIBL' || library === '' ? undefined : library };
 }
 
-export function callNamed(program: RpgProgram, stored: ByteString, parameters: Arguments): Steps {
-  let callee = program.callees.get(stored);
-  if (!callee) {
-    callee = qualifiedName(stored);
-    if (program.callees.size < MAX_REMEMBERED_NAMES) program.callees.set(stored, callee);
+/** The calls through one constant or variable share a `slot`, and look their program up only when its name changes. */
+export function callNamed(program: RpgProgram, slot: number, stored: ByteString, parameters: Arguments): Steps {
+  const { job, callees } = program;
+  let callee = callees[slot];
+  if (callee?.stored !== stored) {
+    const { name, library } = qualifiedName(stored);
+    callee = { stored, program: requireProgram(job, name, library) };
+    callees[slot] = callee;
   }
   program.lastReturn.ended = false;
-  return callProgram(program.job, callee.name, callee.library, parameters);
+  return invokeProgram(job, callee.program, parameters);
 }
 
 export function argumentCount(items: readonly unknown[]): number {

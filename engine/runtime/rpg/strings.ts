@@ -1,7 +1,15 @@
 // RPG's string operations. Positions count from 1, and one outside the string raises status 100.
 
 import type { StringType } from '../../values/data-type.ts';
-import { type ByteString, fromEbcdic, readBytes, toEbcdic, unmappable, writeBytes } from '../../values/ebcdic.ts';
+import {
+  type ByteString,
+  fromEbcdic,
+  mapBytes,
+  readBytes,
+  toEbcdic,
+  unmappable,
+  writeBytes,
+} from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import { checkedBytes, Pointer, Space } from '../../values/storage.ts';
 import { blankOf, fitText, sliceCount, varyingLength, writeWide } from '../../values/text.ts';
@@ -62,22 +70,49 @@ export function checkText(
   return 0;
 }
 
-export function translateText(from: string, to: string, text: string, start = 1): string {
-  countFrom(text, start, undefined);
-  let result = text.slice(0, start - 1);
-  for (let index = start - 1; index < text.length; index++) result += to[from.indexOf(text[index])] ?? text[index];
-  return result;
+const IDENTITY = Int16Array.from({ length: 256 }, (_, byte) => byte);
+
+/** Most programs translate with one pair of strings at a time, so the last table is kept. */
+const lastTranslation = { from: '', to: '', table: IDENTITY.slice() };
+
+/** Of a character that `from` has twice, the first place counts. */
+function translation(from: ByteString, to: ByteString): Int16Array {
+  const { table } = lastTranslation;
+  if (from === lastTranslation.from && to === lastTranslation.to) return table;
+  table.set(IDENTITY);
+  for (let index = Math.min(from.length, to.length) - 1; index >= 0; index--)
+    table[from.charCodeAt(index)] = to.charCodeAt(index);
+  lastTranslation.from = from;
+  lastTranslation.to = to;
+  return table;
 }
 
-/** A letter keeps its case where the other case is not one character of the code page. */
-export function changeCase(text: string, upper: boolean, wide: boolean, start = 1, length?: number): string {
-  const end = start - 1 + countFrom(text, start, length);
-  const part = text.slice(start - 1, end);
-  const changed = (wide ? part : fromEbcdic(part)).replace(upper ? /\p{Ll}/gu : /\p{Lu}/gu, (letter) => {
+export function translateText(from: string, to: string, text: string, wide: boolean, start = 1): string {
+  countFrom(text, start, undefined);
+  const rest = text.slice(start - 1);
+  const changed = wide
+    ? rest.replace(/./gs, (character) => to[from.indexOf(character)] ?? character)
+    : mapBytes(rest, translation(from, to));
+  return text.slice(0, start - 1) + changed;
+}
+
+/** A letter keeps its case where the other case is not one character, or not one of the code page. */
+function otherCase(text: string, upper: boolean, wide: boolean): string {
+  return text.replace(upper ? /\p{Ll}/gu : /\p{Lu}/gu, (letter) => {
     const other = upper ? letter.toUpperCase() : letter.toLowerCase();
     return other.length === letter.length && (wide || !unmappable(other)) ? other : letter;
   });
-  return text.slice(0, start - 1) + (wide ? changed : toEbcdic(changed)) + text.slice(end);
+}
+
+const [LOWER_CASE, UPPER_CASE] = [false, true].map((upper) =>
+  IDENTITY.map((byte) => toEbcdic(otherCase(fromEbcdic(String.fromCharCode(byte)), upper, false)).charCodeAt(0)),
+);
+
+export function changeCase(text: string, upper: boolean, wide: boolean, start = 1, length?: number): string {
+  const end = start - 1 + countFrom(text, start, length);
+  const part = text.slice(start - 1, end);
+  const changed = wide ? otherCase(part, upper, true) : mapBytes(part, upper ? UPPER_CASE : LOWER_CASE);
+  return text.slice(0, start - 1) + changed + text.slice(end);
 }
 
 export function replaceText(inserted: string, text: string, start = 1, length?: number): string {

@@ -72,6 +72,8 @@ export interface Unit {
   /** The indicators outside *IN, such as LR, by name. */
   namedIndicators: Map<string, Reference>;
   procedures: Map<string, LocalProcedure>;
+  /** Numbers the constants and variables that name called programs. */
+  callSlots: Map<unknown, number>;
   linkage: Linkage;
   /** The routine that gives exported fields their values and then returns a pointer to each export. */
   readonly exporter: Scope;

@@ -112,7 +112,16 @@ export function callProgramNamed(scope: Scope, name: Value, parameters: Expressi
   const { code } = asText(name, false);
   if (code.kind === 'literal')
     scope.unit.module.calls.push({ name: qualifiedName(`${code.value}`).name, at: scope.at });
-  return ir.intrinsic('callNamed', ir.OPAQUE, scope.unit.state, code, ir.list(parameters));
+  const { callSlots, state } = scope.unit;
+  const source =
+    code.kind === 'literal'
+      ? code.value
+      : code.kind === 'load' && code.place.base.kind === 'variable'
+        ? code.place.base.variable
+        : code;
+  const slot = callSlots.get(source) ?? callSlots.size;
+  callSlots.set(source, slot);
+  return ir.intrinsic('callNamed', ir.OPAQUE, state, ir.integer(slot), code, ir.list(parameters));
 }
 
 function lowerArguments(scope: Scope, callee: CallableSymbol, operands: Expr[], extenders: string): Argument[] {

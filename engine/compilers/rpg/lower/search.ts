@@ -29,10 +29,10 @@ function firstWhere(scope: Scope, count: Expression, test: Test, binary: boolean
   const [from, to, at] = [low, high, middle].map(ir.temporary);
   const body = [
     ir.when(ir.compare('ge', from, to), [ir.exit(target)]),
-    ir.assign(middle, ir.truncatedQuotient(ir.add(from, to), ir.integer(2), 0)),
+    ir.assign(middle, ir.intrinsic('midpoint', ir.COUNT, from, to)),
     ir.when(test(at), [ir.assign(high, at)], [ir.assign(low, ir.add(at, ir.integer(1)))]),
   ];
-  effects.push(ir.assign(low, ir.integer(0)), ir.assign(high, count), { kind: 'loop', target, body });
+  effects.push(ir.assign(low, ir.integer(0)), ir.assign(high, count), { kind: 'loop', target, body, brief: true });
   return from;
 }
 

@@ -85,7 +85,13 @@ export function translated(scope: Scope, [from, to, source, start]: (Expr | unde
   const texts = asCommonText([from, to, source].map((operand) => lowerValue(scope, operand)));
   const { code, type } = texts[2];
   return textResult(
-    ir.intrinsic('translateText', code.type, ...texts.map((text) => text.code), optionalCount(scope, start)),
+    ir.intrinsic(
+      'translateText',
+      code.type,
+      ...texts.map((text) => text.code),
+      ir.boolean(type.kind === 'ucs2'),
+      optionalCount(scope, start),
+    ),
     type.length,
   );
 }

@@ -1,0 +1,3 @@
+**free
+dsply 'shown';
+return;
