@@ -75,8 +75,8 @@ function select(job: Job, selection: Area, start: number): Selection {
 const ENTRY_BYTES = 76;
 const FIELD_HEADING = 32;
 
-/** An entry leads to its fields and to the next entry by offsets in the whole space or receiver. */
-function logEntry(job: Job, { fields }: Selection, message: Message, offset: number): Layout {
+/** An entry leads to its fields and to the next entry by offsets in the whole space or receiver. The last has no next. */
+function logEntry(job: Job, { fields, messages }: Selection, message: Message, offset: number): Layout {
   let next = offset + ENTRY_BYTES;
   const returned = fields.map(({ id, read, limit }) => {
     const whole = read(message, job);
@@ -87,7 +87,7 @@ function logEntry(job: Job, { fields }: Selection, message: Message, offset: num
     return binary(next) + binary(length) + binary(id) + status + reserved(14) + binary(data.length) + aligned(data);
   });
   return {
-    nextEntry: binary(next),
+    nextEntry: binary(message === messages.at(-1) ? 0 : next),
     fields: binary(offset + ENTRY_BYTES) + binary(fields.length),
     ...messageHeading(message, binary(message.key)),
     file: qualified(messageFileOf(message)),
@@ -129,7 +129,7 @@ const QMHLJOBL = defineApi({
       },
       items,
       linked: true,
-      entry: (message, offset) => logEntry(job, selected, message, offset),
+      entry: (message, offset) => logEntry(job, { ...selected, messages: items }, message, offset),
     });
   },
 });
