@@ -2,12 +2,18 @@
 
 import type { SystemProcedure } from '../system/procedures.ts';
 import { ceeProcedures } from './procedures/cee.ts';
+import { descriptorProcedures } from './procedures/descriptors.ts';
 import { errnoProcedures } from './procedures/errno.ts';
+import { iconvProcedures } from './procedures/iconv.ts';
 import { memoryProcedures } from './procedures/memory.ts';
+import { pathProcedures } from './procedures/paths.ts';
 import { processProcedures } from './procedures/process.ts';
 
 export const SYSTEM_PROCEDURES: SystemProcedure[] = [
   ...ceeProcedures,
+  ...descriptorProcedures,
+  ...iconvProcedures,
+  ...pathProcedures,
   ...errnoProcedures,
   ...memoryProcedures,
   ...processProcedures,

@@ -1,24 +1,9 @@
-// The C runtime's error numbers. The numbers are IBM's and the wording is ours.
+// The functions by which a program learns why a C function failed.
 
 import { CommandGap } from '../../system/commands/syntax.ts';
-import type { Job } from '../../system/job.ts';
-import { Pointer, Space } from '../../values/storage.ts';
+import { Pointer } from '../../values/storage.ts';
+import { ERRORS, Errno } from './call-error.ts';
 import { defineProcedure, INT, stringPointer } from './procedure.ts';
-
-const ERRORS = {
-  EINVAL: [3021, 'A parameter has a value that is not valid.'],
-  ENOENT: [3025, 'There is no such file or directory.'],
-} as const;
-
-class Errno {
-  readonly space = new Space(4);
-}
-
-/** Sets errno, and gives the -1 that the function then returns. */
-export function failWith(job: Job, name: keyof typeof ERRORS): number {
-  job.attached(Errno).space.bytes.writeInt32BE(ERRORS[name][0]);
-  return -1;
-}
 
 const errno = defineProcedure({
   name: '__errno',

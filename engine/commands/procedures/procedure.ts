@@ -9,7 +9,9 @@ import { fromBig } from '../../values/decimal.ts';
 import { type ByteString, toEbcdic } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import { checkedBytes, Pointer, temporaryArguments } from '../../values/storage.ts';
+import { fitText } from '../../values/text.ts';
 import { Area } from '../apis/parameters.ts';
+import { CallError, Errno } from './call-error.ts';
 
 /** `shape` is absent for a parameter that was left off. */
 export type Reader<Value> = (value: BoundValue | undefined, shape: ParameterShape | undefined) => Value;
@@ -63,13 +65,13 @@ export function stringPointer(text: string): Pointer {
   return temporaryArguments([Buffer.from(`${toEbcdic(text)}\0`, 'latin1')])[0];
 }
 
-type Result = number | Pointer | null | undefined;
+type Result = number | ByteString | Pointer | null | undefined;
 export type ValuesOf<Readers extends Reader<unknown>[]> = { [Index in keyof Readers]: ReturnType<Readers[Index]> };
 
 interface ProcedureDeclaration<Readers extends Reader<unknown>[]> {
   name: string;
   parameters: [...Readers];
-  returns?: 'integer' | 'float' | 'pointer';
+  returns?: 'integer' | 'float' | 'pointer' | 'char';
   /** `rest` reads the parameters after the declared ones, in turn. Make it a generator if it waits. */
   run(
     job: Job,
@@ -81,6 +83,7 @@ interface ProcedureDeclaration<Readers extends Reader<unknown>[]> {
 const CALL_FUEL = 30;
 
 function resultAs(type: DataType, result: Result): BoundValue {
+  if (type.kind === 'char') return fitText(String(result), type.length, false);
   if (type.kind !== 'integer') return result ?? null;
   return fromBig((type.signed ? BigInt.asIntN : BigInt.asUintN)(type.bytes * 8, BigInt(Number(result))));
 }
@@ -104,6 +107,10 @@ export function defineProcedure<Readers extends Reader<unknown>[]>(
         const result = outcome && typeof outcome === 'object' && 'next' in outcome ? yield* outcome : outcome;
         return shape.returns && resultAs(shape.returns, result as Result);
       } catch (thrown) {
+        if (thrown instanceof CallError) {
+          job.attached(Errno).space.bytes.writeInt32BE(thrown.number);
+          return shape.returns && resultAs(shape.returns, returns === 'pointer' ? null : -1);
+        }
         if (thrown instanceof CommandGap) throw job.unsupported(`${name} ${thrown.what}`);
         throw thrown instanceof Fault ? job.escape(thrown.id, thrown.values) : thrown;
       } finally {

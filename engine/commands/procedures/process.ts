@@ -8,7 +8,7 @@ import type { Steps } from '../../system/steps.ts';
 import { BLANK_BYTE, fromEbcdic, toEbcdic, writeBytes } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import { Pointer, Space } from '../../values/storage.ts';
-import { failWith } from './errno.ts';
+import { CallError } from './call-error.ts';
 import { defineProcedure, INT, type Reader, SIZE, STRING, stringPointer } from './procedure.ts';
 
 class LastException {
@@ -73,8 +73,8 @@ const getenv = defineProcedure({
   returns: 'pointer',
   run(job, [name]) {
     const value = job.attached(Environment).values.get(fromEbcdic(name));
-    if (!value) failWith(job, 'ENOENT');
-    return value ?? null;
+    if (!value) throw new CallError('ENOENT');
+    return value;
   },
 });
 
@@ -88,7 +88,7 @@ const putenv = defineProcedure({
     const { values } = job.attached(Environment);
     const [, name, value] = /^([^= ]+)=(.*)$/s.exec(fromEbcdic(setting)) ?? [];
     const isFull = values.size >= MAX_VARIABLES && !values.has(name);
-    if (!name || isFull || setting.length > MAX_SETTING) return failWith(job, 'EINVAL');
+    if (!name || isFull || setting.length > MAX_SETTING) throw new CallError('EINVAL');
     values.set(name, stringPointer(value));
     return 0;
   },

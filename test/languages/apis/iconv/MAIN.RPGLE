@@ -1,0 +1,41 @@
+**FREE
+ctl-opt dftactgrp(*no);
+dcl-ds descriptor qualified; result int(10); *n char(48); end-ds;
+dcl-ds code qualified template; ccsid int(10); *n char(28); end-ds;
+dcl-pr QtqIconvOpen likeds(descriptor) extproc(*dclcase); *n likeds(code) const; *n likeds(code) const; end-pr;
+dcl-pr iconv int(10) extproc(*dclcase); *n likeds(descriptor) value; *n pointer; *n uns(10); *n pointer; *n uns(10); end-pr;
+dcl-pr errnoAt pointer extproc('__errno') end-pr;
+dcl-ds source likeds(code);
+dcl-ds target likeds(code);
+dcl-s errno int(10) based(errnoPointer);
+
+errnoPointer = errnoAt();
+convert(0 : 1208 : 'Aé' : 9 : x'41C3A9');
+convert(0 : 1208 : 'Aé' : 2 : x'41');
+convert(1252 : 1200 : x'80' : 9 : x'20AC');
+convert(1208 : 37 : x'F09F988041' : 9 : x'3FC1');
+convert(1208 : 37 : x'41FF414141' : 9 : x'C1');
+*inlr = *on;
+
+dcl-proc convert;
+  dcl-pi *n; from int(10) value; to int(10) value; text varchar(9) value; room uns(10) value; wanted varchar(9) const; end-pi;
+  dcl-s output char(9);
+  dcl-s inputAt pointer;
+  dcl-s outputAt pointer;
+  dcl-s left uns(10);
+  dcl-s line char(20);
+  source = *allx'00';
+  target = *allx'00';
+  source.ccsid = from;
+  target.ccsid = to;
+  descriptor = QtqIconvOpen(target : source);
+  inputAt = %addr(text : *data);
+  outputAt = %addr(output);
+  left = %len(text);
+  errno = 0;
+  line = %char(iconv(descriptor : inputAt : left : outputAt : room));
+  line = %trim(line) + ' ' + %char(errno) + ' ' + %char(left);
+  if %subst(output : 1 : outputAt - %addr(output)) = wanted;
+    dsply line;
+  endif;
+end-proc;
