@@ -151,7 +151,9 @@ function compile(
     [options.MODULE ? '*CRTRPGMOD' : '*CRTBNDRPG', ...(options.DEFINE ?? [])],
     original,
   );
-  const control = { ...readControl(program.control, options, diagnostics, start), original };
+  // RPG III has no date or varying types, so it can only see such fields as characters.
+  const converting = original && { datesAsCharacters: true, varyingAsFixed: true };
+  const control = { ...readControl(program.control, options, diagnostics, start), original, ...converting };
   const scope = newScope(source.name, program, { control, options, environment, diagnostics });
   const isComplete = (): boolean =>
     !diagnostics.list.some(({ missing, unsupported }) => missing || unsupported === EMBEDDED_SQL);

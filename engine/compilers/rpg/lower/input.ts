@@ -14,7 +14,7 @@ import { elementOf, forEachElement } from './arrays.ts';
 import { readField } from './assignment.ts';
 import { isOn, setIndicator, setSignIndicators } from './indicators.ts';
 import { characters } from './operations/moves.ts';
-import { fieldReference, inRecord, moveFields } from './records.ts';
+import { fieldReference, inRecord, moveFields, repairInput } from './records.ts';
 import { areaField, partOf, targetOf } from './references.ts';
 import { asNumber, encoded, loadValue } from './values.ts';
 
@@ -66,7 +66,10 @@ export function moveField(scope: Scope, file: FileSymbol, field: InputField): St
   const target = position ? targetOf(scope.global, name) : fieldReference(scope, { name: wordOf(name) });
   const from = recorded(scope, file, field, target);
   const move = position
-    ? forEachElement(scope, () => [readField(scope, elementOf(scope, target), elementOf(scope, from))])
+    ? forEachElement(scope, () => {
+        const source = elementOf(scope, from);
+        return [...repairInput(scope, source), readField(scope, elementOf(scope, target), source)];
+      })
     : [];
   const statements = [...move, ...setSignIndicators(scope, indicators, () => loadValue(target))];
   return relation ? [ir.when(isOn(scope, relation), statements)] : statements;

@@ -46,6 +46,12 @@ function merged(statements: Statement[]): Statement[] {
   return result;
 }
 
+/** FIXNBR(*INPUTPACKED). */
+export function repairInput({ control }: Scope, recorded: Reference): Statement[] {
+  const isRepaired = control.fixInputPacked && recorded.type.kind === 'packed';
+  return isRepaired ? [ir.run('repairPacked', addressOf(recorded), ir.integer(sizeOf(recorded.type)))] : [];
+}
+
 export function moveFields(
   scope: Scope,
   { file, fields: all }: FormatSymbol,
@@ -56,10 +62,7 @@ export function moveFields(
     reject('badOperation', `Input or output on ${file.name}`, 'a qualified file needs a data structure');
   const move = (own: Reference, recorded: Reference): Statement =>
     direction === 'in' ? readField(scope, own, recorded) : transfer(recorded, own);
-  const repairs =
-    direction === 'in' && scope.control.fixInputPacked
-      ? fields.filter(({ field }) => field.type.kind === 'packed')
-      : [];
+  const repairs = direction === 'in' ? fields.flatMap((field) => repairInput(scope, inRecord(scope, file, field))) : [];
   const nulls = fields.flatMap((field) => {
     const indicator = field.field.nullable && scope.global.nullIndicators.get(field.name);
     return indicator && file.nullArea
@@ -67,9 +70,7 @@ export function moveFields(
       : [];
   });
   return [
-    ...repairs.map((field) =>
-      ir.run('repairPacked', addressOf(inRecord(scope, file, field)), ir.integer(sizeOf(field.field.type))),
-    ),
+    ...repairs,
     ...merged(fields.map((field) => move(fieldReference(scope, field), inRecord(scope, file, field)))),
     ...nulls,
   ];
