@@ -9,7 +9,7 @@ import { fitText, trimText } from '../values/text.ts';
 import { CL_IMMEDIATE, CL_WAITING } from './cl/intrinsics.ts';
 import type { Binding } from './link.ts';
 import { offsetPointer, pointerDistance } from './pointers.ts';
-import { callProcedure, isModuleStart, pointerTo, pointerToMain } from './procedures.ts';
+import { callProcedure, isModuleStart, pointerTo, pointerToMain, showingArguments } from './procedures.ts';
 import { RPG_IMMEDIATE, RPG_WAITING } from './rpg/intrinsics.ts';
 
 const IMMEDIATE = {
@@ -25,6 +25,7 @@ const IMMEDIATE = {
   isModuleStart,
   pointerTo,
   pointerToMain,
+  showingArguments,
   toShortFloat,
   trimText,
   zonedText,

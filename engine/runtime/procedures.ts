@@ -33,6 +33,16 @@ export function callProcedure(
   return pointer.space.call(job, parameters, shape);
 }
 
+/** The arguments of the procedure that is calling CEETSTA, which a call stack entry does not otherwise keep. */
+export class ShownArguments {
+  values: readonly unknown[] | undefined = undefined;
+}
+
+export function showingArguments(job: Job, values: readonly unknown[], callee: Pointer): Pointer {
+  job.attached(ShownArguments).values = values;
+  return callee;
+}
+
 /** What travels: a reference is a pointer passed by value. */
 function travelling(parameter: ParameterShape): DataType {
   return parameter.byValue ? parameter.type : { kind: 'pointer' };

@@ -1,5 +1,6 @@
-// The CEE APIs for dates, times and random numbers. Each ends in a feedback code, which may be omitted.
+// The CEE APIs for dates, times, random numbers and omitted arguments. Each ends in a feedback code, which may be omitted.
 
+import { ShownArguments } from '../../runtime/procedures.ts';
 import { DAY_MS } from '../../system/clock.ts';
 import { CommandGap } from '../../system/commands/syntax.ts';
 import type { Job } from '../../system/job.ts';
@@ -132,7 +133,18 @@ const CEERAN0 = defineCee('CEERAN0', [ADDRESS, ADDRESS], (job, [seed, result]) =
   result.view(8).writeDoubleBE(next / MODULUS);
 });
 
+const CEETSTA = defineCee('CEETSTA', [ADDRESS, ADDRESS], (job, [presence, position]) => {
+  const shown = job.attached(ShownArguments);
+  const { values } = shown;
+  shown.values = undefined;
+  if (!values) throw new CommandGap('from CL or through a procedure pointer');
+  const index = position.integer() - 1;
+  if (index < 0 || index >= values.length) throw new Fault('CEE0503');
+  presence.write(binary(Number(values[index] !== null)));
+});
+
 export const ceeProcedures = [
+  CEETSTA,
   CEEDAYS,
   CEESECS,
   CEEDATE,

@@ -26,7 +26,8 @@ export function externalName(
 
 export function importNamed({ unit }: Scope, name: string, at: Location): Expression {
   unit.linkage.imports.push({ name, at });
-  return ir.intrinsic('imported', ir.POINTER, ir.BINDING, ir.constant(name));
+  const imported = ir.intrinsic('imported', ir.POINTER, ir.BINDING, ir.constant(name));
+  return name === 'CEETSTA' ? ir.intrinsic('showingArguments', ir.POINTER, ir.JOB, ir.ARGUMENTS, imported) : imported;
 }
 
 function travellingType(shape: Shape): DataType {
