@@ -1,7 +1,7 @@
 // The child process that holds one estate and runs the handlers of the routes that act on it.
 
 import { FrontLink } from '../engine/workspaces/child-side.ts';
-import type { Order } from '../engine/workspaces/protocol.ts';
+import type { Discarded, Order } from '../engine/workspaces/protocol.ts';
 import { takeSnapshot } from '../engine/workspaces/snapshot.ts';
 import { type HeldEstate, openHeld, rehearse } from './held-estate.ts';
 
@@ -30,6 +30,7 @@ async function carryOut(order: Order): Promise<string> {
     link.capMemory(undefined);
     held?.discard();
     held = undefined;
+    return JSON.stringify({ residentMegabytes: process.memoryUsage.rss() / 2 ** 20 } satisfies Discarded);
   }
   return '{}';
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Refusal } from '../system/refusal.ts';
 import { EstateChild } from './estate-child.ts';
 import { type LaneFolders, removeFolder } from './lane-folders.ts';
-import type { Lane } from './protocol.ts';
+import type { Discarded, Lane } from './protocol.ts';
 
 /** A child, and the folder that is its alone. */
 export interface Berth {
@@ -19,6 +19,8 @@ const MOST_SPARES = 4;
 const REFILL_DELAY_MS = 100;
 /** A child that takes longer to let go of its estate is not worth keeping. */
 const DISCARD_MS = 500;
+/** A child that has grown past this would count another workspace's leavings against the next one's cap. */
+const REUSABLE_MEGABYTES = 110;
 
 export class Pool {
   private readonly spares: Berth[] = [];
@@ -56,19 +58,20 @@ export class Pool {
   }
 
   /** Has the child delete its estate, and tells whether it is fit to open another. */
-  async empty(berth: Berth): Promise<boolean> {
+  async empty(berth: Berth, mostMegabytes: number): Promise<boolean> {
     const deadline = setTimeout(() => berth.child.kill('it was slow to close'), DISCARD_MS);
     const emptied = await berth.child.send({ signal: 'discard' }).catch(() => undefined);
     clearTimeout(deadline);
-    if (emptied !== undefined && !berth.child.killed) return true;
-    await this.dismiss(berth, 'it could not close');
+    const left: Discarded | undefined = emptied && JSON.parse(emptied);
+    if (left && left.residentMegabytes <= mostMegabytes && !berth.child.killed) return true;
+    await this.dismiss(berth, 'it was not fit for another estate');
     return false;
   }
 
   /** Takes back an idle child. An ephemeral one is never used again, because its memory has held private data. */
   async giveBack(berth: Berth): Promise<void> {
     if (this.lane === 'ephemeral' || this.spares.length >= MOST_SPARES) await this.dismiss(berth, 'it was not needed');
-    else if (await this.empty(berth)) this.spares.unshift(berth);
+    else if (await this.empty(berth, REUSABLE_MEGABYTES)) this.spares.unshift(berth);
   }
 
   async dismiss({ child, folder }: Berth, cause: string): Promise<void> {

@@ -27,6 +27,10 @@ export interface Opened {
   endedJobs: string[];
 }
 
+export interface Discarded {
+  residentMegabytes: number;
+}
+
 export interface SnapshotOrder {
   /** The folder of the estate to copy, which its own process goes on using. */
   source: string;

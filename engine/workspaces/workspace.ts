@@ -85,7 +85,8 @@ export class Workspace {
       const { pool } = this.host;
       this.settings.jobNumber = jobNumber ?? this.settings.jobNumber;
       const idle = await this.close('the workspace was reset');
-      await this.openIn(idle && (await pool.empty(idle)) ? idle : pool.take());
+      // A child that is near its cap already would be killed for what it did before the reset.
+      await this.openIn(idle && (await pool.empty(idle, this.settings.memoryMegabytes / 2)) ? idle : pool.take());
     });
   }
 
@@ -101,12 +102,9 @@ export class Workspace {
   }
 
   async send(order: Order): Promise<string> {
-    const { berth } = await this.changes.add(() => {
-      const open = this.requireOpen();
-      this.calls++;
-      return open;
-    });
-    return berth.child.send(order).finally(() => this.calls--);
+    // Wrapped, so that the queue does not wait for the reply.
+    const { reply } = await this.changes.add(() => ({ reply: this.deliver(this.requireOpen().berth, order) }));
+    return reply;
   }
 
   forkSeeds(): Promise<Seeds> {
@@ -129,6 +127,11 @@ export class Workspace {
         expires: this.expires.toISOString(),
       };
     });
+  }
+
+  private deliver({ child }: Berth, order: Order): Promise<string> {
+    this.calls++;
+    return child.send(order).finally(() => this.calls--);
   }
 
   private requireOpen(): { berth: Berth; forks: Seeds } {
@@ -155,7 +158,7 @@ export class Workspace {
     }
     child.onRun = this.host.onRun;
     const send = async (order: Order): Promise<string> => {
-      if (this.open?.forks === forks) return child.send(order);
+      if (this.open?.forks === forks) return this.deliver(berth, order);
       throw new Refusal(409, 'parent_changed', `Workspace ${this.settings.id} was reset or destroyed during the fork.`);
     };
     const forks: Seeds = new Seeds({ folder, root: this.host.root, seed: this.seed, send });
