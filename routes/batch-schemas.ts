@@ -1,6 +1,7 @@
 // The arguments and results that the batch routes share.
 
 import { type TArray, type TString, Type } from '@sinclair/typebox';
+import { MOST_CHANGES } from '../engine/media/outputs.ts';
 import { RUN_FORMAT } from '../engine/system/run-record.ts';
 import { RUN_STATUSES } from '../engine/system/runs.ts';
 import { outputSchema } from './records.ts';
@@ -35,12 +36,19 @@ export const jobOptions = {
   ),
 };
 
-export const outputs = Type.Optional(
+const outputs = Type.Optional(
   Type.Union([Type.Array(Type.String(), { maxItems: 100 }), Type.Literal('auto')], {
     description:
       'Files, as LIB/FILE or LIB/FILE(MEMBER), whose records and changes the run record should hold. "auto" takes those that the job changes.',
   }),
 );
+
+export const outputOptions = {
+  outputs,
+  maxChanges: Type.Optional(
+    Type.Integer({ minimum: 0, maximum: MOST_CHANGES, description: 'For each output. Absent: at most 1,000.' }),
+  ),
+};
 
 export const waiting = {
   // MCP clients give up at about 60 seconds.

@@ -6,7 +6,7 @@ import { programCall, TYPE_FORMS } from '../engine/media/program-call.ts';
 import { Callers } from '../engine/system/callers.ts';
 import { SYSTEM_LIBRARIES } from '../engine/system/library-list.ts';
 import { Refusal } from '../engine/system/refusal.ts';
-import { cmd, jobOptions, jobReference, libraries, outputs, runRecordSchema, waiting } from './batch-schemas.ts';
+import { cmd, jobOptions, jobReference, libraries, outputOptions, runRecordSchema, waiting } from './batch-schemas.ts';
 import { defineRoute, type Route } from './route.ts';
 
 const BATCH_TOOL = {
@@ -16,7 +16,10 @@ const BATCH_TOOL = {
   authority: '*RUN',
   toolset: 'batch',
   core: true,
-  guard: { advice: 'Call wait_job on the job with a smaller `maxCharacters`, or name fewer `outputs`.' },
+  guard: {
+    advice:
+      'Call wait_job on the job with a smaller `maxCharacters`, or read its record in pieces with list_artifacts and get_artifact.',
+  },
 } as const;
 
 const runBatchRoute = defineRoute({
@@ -26,7 +29,7 @@ const runBatchRoute = defineRoute({
   path: '/api/batch',
   description:
     'Runs a CL command as a batch job and gives its run record: status, job log, DSPLY lines, spooled files, and the records and changes of the files named in `outputs`. A program that fails is a result, not an error.',
-  input: Type.Object({ cmd, ...jobOptions, outputs, ...waiting }),
+  input: Type.Object({ cmd, ...jobOptions, ...outputOptions, ...waiting }),
   output: runRecordSchema,
   handler: (input, { estate, caller }) => runBatch(estate, caller, input),
 });
@@ -56,7 +59,7 @@ const submitJob = defineRoute({
     cmd,
     name: Type.Optional(Type.String({ pattern: '^[A-Za-z$#@][A-Za-z0-9$#@_.]{0,9}$', description: "The job's name." })),
     ...jobOptions,
-    outputs,
+    ...outputOptions,
   }),
   output: Type.Pick(runRecordSchema, ['id', 'job', 'status']),
   guard: 'small',
@@ -121,7 +124,7 @@ const callProgram = defineRoute({
       { maxItems: 255, default: [], description: 'In order.' },
     ),
     ...jobOptions,
-    outputs,
+    ...outputOptions,
     ...waiting,
   }),
   output: runRecordSchema,

@@ -12,6 +12,8 @@ import { type Output, OutputWatch } from './outputs.ts';
 export interface BatchOptions extends JobRequest {
   /** Files to report on: LIB/FILE or LIB/FILE(MEMBER). `auto` takes those that the job changes. */
   outputs?: string[] | 'auto';
+  /** For each file. Absent: a page of them. */
+  maxChanges?: number;
 }
 
 export type BatchRecord = RunRecord & { outputs: Output[] };
@@ -37,7 +39,7 @@ export function startRun(
     const watch = new OutputWatch(estate, options.outputs ?? [], job);
     const collect = (): object => {
       try {
-        return { outputs: watch.entries(), ...request.collect?.() };
+        return { outputs: watch.entries(options.maxChanges), ...request.collect?.() };
       } finally {
         watch.stop();
       }

@@ -40,6 +40,10 @@ export interface Output extends Records {
 /** For each of `before`, `changes` and the records after. */
 const OUTPUT_PAGE: PageSize = { records: 1000, characters: 600_000 };
 
+export const MOST_CHANGES = 100_000;
+/** Of the changes of all the files together, when a run asks for more than a page. */
+const MOST_CHARACTERS = 100_000_000;
+
 /** A member with more records than a page holds gives only its count, so that its changes stand alone. */
 function recordsOf(view: MemberView): Records {
   return pageOf(view, view.count() > OUTPUT_PAGE.records ? { ...OUTPUT_PAGE, records: 0 } : OUTPUT_PAGE);
@@ -88,17 +92,17 @@ class WatchedFile {
     this.start?.capture.stop();
   }
 
-  entry(): Output {
+  /** The characters of the changes are taken from `room`. */
+  entry(room: PageSize): Output {
     const view = this.currentView();
     const changes: RecordChange[] = [];
     let changesTotal = 0;
-    let characters = 0;
     for (const [rrn, before, after] of this.differences(view)) {
       changesTotal++;
-      if (changes.length >= OUTPUT_PAGE.records || characters >= OUTPUT_PAGE.characters) continue;
+      if (changes.length >= room.records || room.characters <= 0) continue;
       const kind = before && after ? 'changed' : after ? 'added' : 'deleted';
       changes.push({ rrn, kind, before: imageOf(this.start?.view, before), after: imageOf(view, after) });
-      characters += JSON.stringify(changes.at(-1)).length;
+      room.characters -= JSON.stringify(changes.at(-1)).length;
     }
     const records = view ? recordsOf(view) : new RecordsPage({ length: 0, fields: [] }, OUTPUT_PAGE).finish(0, null);
     const file = `${this.home}/${this.name}${this.member ? `(${this.member})` : ''}`;
@@ -157,12 +161,14 @@ export class OutputWatch {
     else this.files = names.map(parseName).map((name) => new WatchedFile(estate, name, scope).begin());
   }
 
-  entries(): Output[] {
-    if (!this.changes) return this.files.map((file) => file.entry());
+  entries(maxChanges?: number): Output[] {
+    const asked = maxChanges === undefined ? undefined : { records: maxChanges, characters: MOST_CHARACTERS };
+    const entryOf = (file: WatchedFile): Output => file.entry(asked ?? { ...OUTPUT_PAGE });
+    if (!this.changes) return this.files.map(entryOf);
     const entries = this.changes.list().map(({ start, shared, ...name }) => {
       const file = new WatchedFile(this.estate, name, undefined);
       file.start = start && { view: start.view, capture: start.capture, records: recordsAt(start), shared };
-      return file.entry();
+      return entryOf(file);
     });
     return entries.filter(({ changesTotal }) => changesTotal > 0);
   }

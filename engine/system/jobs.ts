@@ -82,8 +82,8 @@ export class Jobs {
     if (!this.estate.scheduler.interrupt(job, cause)) this.end(job, cause().code);
   }
 
-  /** Tidies up after a job that is running nothing, and gives its end code. */
-  end(job: Job, code = END_CODES.normal): number {
+  /** Tidies up after a job that is running nothing, and gives its end code. `inspect` sees its QTEMP last. */
+  end(job: Job, code = END_CODES.normal, inspect?: () => void): number {
     let endCode = code;
     job.ending = true;
     job.frame = job.root;
@@ -98,6 +98,7 @@ export class Jobs {
     };
     for (let callback = job.takeEndCallback(); callback; callback = job.takeEndCallback()) attempt(callback);
     locks.releaseAll(job);
+    if (inspect) attempt(inspect);
     attempt(dropTemporary);
     const ended = catalogMessage('CPF1164', [job.name, job.user, job.number, timeText(job.clock.now()), endCode]);
     job.post(ended, 'COMP', job.external, 'QWTMCEOJ');

@@ -14,7 +14,7 @@ export interface RunRequest {
   /** Goes to the job log as the request. */
   text: string;
   work: () => Steps;
-  /** Runs after the work, even if that failed, and before the job ends. What it gives joins the run record. */
+  /** Runs last, even if the work failed, and after an ending job's rollback. What it gives joins the run record. */
   collect?: () => object;
   /** Leaves the job active for further runs, unless something ends it. */
   keepJob?: boolean;
@@ -153,14 +153,12 @@ export class Runs {
       endCode = logFailure(job, thrown);
     }
     job.frame = job.root;
+    const inspect = (): void => {
+      summary.results = collect?.() ?? {};
+    };
     try {
-      if (collect) summary.results = collect();
-    } catch (thrown) {
-      endCode = Math.max(endCode, logFailure(job, thrown));
-    }
-    try {
-      if (keepJob && endCode <= END_CODES.escape) job.ending = false;
-      else endCode = this.endJob(job, endCode);
+      endCode =
+        keepJob && endCode <= END_CODES.escape ? this.keep(job, endCode, inspect) : this.end(job, endCode, inspect);
       job.log.save();
       summary.lastKey = job.log.lastKey;
       summary.lastSpooledFile = this.estate.spool.countOf(job);
@@ -177,9 +175,19 @@ export class Runs {
     }
   }
 
-  private endJob(job: Job, endCode: number): number {
+  private keep(job: Job, endCode: number, inspect: () => void): number {
+    try {
+      inspect();
+    } catch (thrown) {
+      return this.end(job, Math.max(endCode, logFailure(job, thrown)));
+    }
+    job.ending = false;
+    return endCode;
+  }
+
+  private end(job: Job, endCode: number, inspect?: () => void): number {
     if (endCode === END_CODES.escape) job.send('CPC2402', 'COMP', [], job.external);
-    return this.estate.jobs.end(job, endCode);
+    return this.estate.jobs.end(job, endCode, inspect);
   }
 
   private save({ job, summary }: ActiveRun): void {

@@ -19,6 +19,7 @@ const ERROR: JsonSchema = {
   },
 };
 
+const EPHEMERAL_LANE = { name: 'lane', in: 'query', required: true, schema: { type: 'string', enum: ['ephemeral'] } };
 const REFUSAL = { $ref: '#/components/responses/Refusal' };
 
 function json(schema: JsonSchema): object {
@@ -41,12 +42,15 @@ function operation(route: Route): object {
     'x-effect': route.effect,
     'x-authority': route.authority,
     ...(route.authority === '*PUBLIC' && { security: [] }),
-    parameters: inUrl.map((name) => ({
-      name,
-      in: inPath.includes(name) ? 'path' : 'query',
-      required: inPath.includes(name) || required.includes(name),
-      schema: properties[name],
-    })),
+    parameters: [
+      ...inUrl.map((name) => ({
+        name,
+        in: inPath.includes(name) ? 'path' : 'query',
+        required: inPath.includes(name) || required.includes(name),
+        schema: properties[name],
+      })),
+      ...(route.only === 'ephemeral' ? [EPHEMERAL_LANE] : []),
+    ],
     ...(takesBody(route) && { requestBody: { required: body.required.length > 0, content: json(body) } }),
     responses: {
       200: { description: 'The result.', content: json(publishedOutput(route.output)) },

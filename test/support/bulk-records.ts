@@ -36,11 +36,21 @@ endfor;`,
     path: 'TOUCH.RPGLE',
     text: program('keyed usage(*update)', "ID = count;\nchain ID BULK;\nNOTE = 'Touched';\nupdate BULKR;"),
   },
+  { path: 'PENDING.RPGLE', text: program('keyed usage(*delete) commit', 'ID = count;\ndelete ID BULK;') },
   { path: 'DROP.RPGLE', text: program('keyed usage(*delete)', 'ID = count;\ndelete ID BULK;') },
 ];
 
+/** After these, in one job, record 1 is deleted but that is not committed. */
+export const UNCOMMITTED_DELETE = [
+  'CRTJRNRCV BIG/RCV',
+  'CRTJRN BIG/JRN BIG/RCV',
+  'STRJRNPF BIG/BULK BIG/JRN',
+  'STRCMTCTL LCKLVL(*CHG) CMTSCOPE(*JOB)',
+  'CALL PENDING 1',
+];
+
 /** Runs a command with BIG in the library list until it is over, and fails unless it completed. */
-export async function complete(call, cmd: string, options: { workspace?: string; outputs?: unknown } = {}) {
+export async function complete(call, cmd: string, options: Record<string, unknown> = {}) {
   let run = await call('run_batch', { cmd, libl: ['BIG'], ...options });
   while (run.status === 'running') run = await call('wait_job', { job: run.id, workspace: options.workspace });
   if (run.status !== 'completed') throw new Error(JSON.stringify(run.joblog));

@@ -16,6 +16,16 @@ dou %timestamp() >= until;
   reads += 1;
 enddo;
 dsply %char(reads);`),
+  'DICE.RPGLE': rpg(`ctl-opt dftactgrp(*no);
+dcl-pr CEERAN0 extproc('CEERAN0');
+  seed int(10);
+  result float(8);
+  feedback char(12) options(*omit);
+end-pr;
+dcl-s seed int(10);
+dcl-s result float(8);
+CEERAN0(seed : result : *omit);
+dsply %char(seed);`),
   'SLEEPER.CLLE': `PGM &SECONDS
 DCL &SECONDS *DEC (15 5)
 DCL &DELAY *DEC (6 0)
@@ -49,6 +59,14 @@ test('programs, system values and stamps follow a pinned second, which a delay d
   expect(new Set(slept.joblog.map(({ time }) => time))).toEqual(new Set([`${FIXED}.000`]));
   expect((await run('CALL NOW')).display).toEqual(Array(2).fill('2031-02-03-04.05.06.000000'));
   expect((await run('CALL NOW', { clock: '1999-12-31T23:59:59' })).display[0]).toBe('1999-12-31-23.59.59.000000');
+});
+
+test('random numbers follow the clock', async () => {
+  const draws = [];
+  for (const fixed of [FIXED, FIXED, '2031-02-03T04:05:07']) {
+    draws.push(...(await (await pinned({ fixed })).run('CALL DICE')).display);
+  }
+  expect(draws.map((draw) => draw === draws[0])).toEqual([true, true, false]);
 });
 
 test('a date alone pins the date', async () => {

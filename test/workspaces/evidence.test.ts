@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DEMO_FOLDER } from '../../bin/paths.ts';
 import { Artifacts } from '../../engine/governance/artifacts.ts';
 import { afterNights } from '../demo/bank.ts';
-import { BULK_RECORD_BYTES, complete, loadBulk } from '../support/bulk-records.ts';
+import { BULK_RECORD_BYTES, complete, loadBulk, UNCOMMITTED_DELETE } from '../support/bulk-records.ts';
 import { scratchFolder, startServer, type TestServer } from '../support/server.ts';
 import { filesUnder, NIGHT, start, workspaceOn } from './support.ts';
 
@@ -42,6 +42,22 @@ describe('outputs', () => {
     expect(outputs).toMatchObject([{ file: 'BIG/BULK', changesTotal: 1, before: counted, ...counted }]);
     expect(summary(outputs[0])).toEqual([[4321, 'Record', 'Touched']]);
     expect((await complete(call, 'CALL TOUCH 4321', { outputs: 'auto' })).outputs).toEqual([]);
+  });
+
+  test('maxChanges gives more than a page of changes', async () => {
+    const { call } = await withBulk(3000);
+    const { outputs } = await complete(call, 'CLRPFM BULK', { outputs: 'auto', maxChanges: 2999 });
+    expect([outputs[0].changes.length, outputs[0].changesTotal]).toEqual([2999, 3000]);
+  });
+
+  test("what the job's end rolls back is no change, and its QTEMP can still be named", async () => {
+    const { call, build } = await withBulk(2);
+    await build({ 'UNSURE.CLLE': `PGM\n${UNCOMMITTED_DELETE.join('\n')}\nENDPGM` });
+    const { outputs, joblog } = await complete(call, 'CALL UNSURE', { outputs: ['BIG/BULK'] });
+    expect(joblog.map(({ id }) => id)).toContain('CPF8356');
+    expect(outputs).toMatchObject([{ changesTotal: 0, total: 2 }]);
+    const copied = await complete(call, 'CPYF BULK QTEMP/TWIN CRTFILE(*YES)', { outputs: ['QTEMP/TWIN'] });
+    expect(copied.outputs).toMatchObject([{ exists: true, changesTotal: 2 }]);
   });
 
   test('auto follows files that are made, replaced, cleared and deleted', async () => {
@@ -159,6 +175,15 @@ test('a large bundle has the records as they stood when it was asked for', async
   const rows = lines('records/BIG/BULK/BULK.jsonl').map((line) => JSON.parse(line));
   const sound = rows.filter(({ rrn, row }, index) => rrn === index + 1 && row.ID === `${rrn}` && row.NOTE === 'Record');
   expect(sound).toHaveLength(records);
+});
+
+test('a reset during an export leaves a workspace that can export again', async () => {
+  const parent = await withBulk(200_000);
+  const { id, call } = await workspaceOn(server, { seed: 'fork', parent: parent.id });
+  await call('export_bundle', { waitSeconds: 0.05 });
+  await server.call('reset_workspace', { id });
+  expect(await call('export_bundle')).toMatchObject({ id: '1', status: 'ready', records: 200_000 });
+  expect(server.log()).toBe('');
 });
 
 test('an estate keeps its last ten bundles', async () => {

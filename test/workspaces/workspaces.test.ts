@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { afterNights, seedBank } from '../demo/bank.ts';
-import { BULK_RECORD_BYTES, complete, loadBulk } from '../support/bulk-records.ts';
+import { BULK_RECORD_BYTES, complete, loadBulk, UNCOMMITTED_DELETE } from '../support/bulk-records.ts';
 import { extendedPackage } from '../support/extended-package.ts';
 import { isAlive, scratchFolder, startServer, type TestServer } from '../support/server.ts';
 import { filesUnder, NIGHT, start, workspaceOn } from './support.ts';
@@ -69,6 +69,15 @@ describe('on one server', () => {
     expect(clone.endedJobs).toEqual([job]);
     expect((await clone.call('job_log', { job })).status).toBe('failed');
     expect((await server.call('job_log', { job })).status).toBe('running');
+  });
+
+  test('a copy rolls back an open commit cycle, which stays open where it was', async () => {
+    const parent = await workspaceOn(server, { seed: 'fresh' });
+    await loadBulk(parent.call, 2000);
+    for (const cmd of UNCOMMITTED_DELETE) await complete(parent.call, cmd, { context: 'open' });
+    const fork = await workspaceOn(server, { seed: 'fork', parent: parent.id });
+    const first = async ({ call }) => (await call('decode_records', { lib: 'BIG', file: 'BULK', order: 'key' })).rrn[0];
+    expect([await first(parent), await first(fork)]).toEqual([2, 1]);
   });
 
   test('jobNumber lines up job numbers, even where the seed has used them', async () => {
