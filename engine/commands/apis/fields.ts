@@ -1,25 +1,11 @@
 // A field as QUSLFLD describes it.
 
+import { TYPE_LETTERS } from '../../compilers/dds/field-types.ts';
 import { byteLength, type DataType, digitsOf, isDecimal, isString, isTemporal } from '../../values/data-type.ts';
 import { DEFAULT_CCSID } from '../../values/ebcdic.ts';
 import type { Field } from '../../values/layout.ts';
 import { HEX_CCSID } from '../../values/string-bytes.ts';
 import { binary, char, flag, type Layout } from './layout.ts';
-
-const TYPE_LETTERS: Record<DataType['kind'], string> = {
-  char: 'A',
-  ucs2: 'G',
-  graphic: 'G',
-  packed: 'P',
-  zoned: 'S',
-  binary: 'B',
-  integer: 'B',
-  float: 'F',
-  date: 'L',
-  time: 'T',
-  timestamp: 'Z',
-  pointer: 'H',
-};
 
 const UCS2_CCSID = 13_488;
 

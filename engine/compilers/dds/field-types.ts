@@ -13,7 +13,7 @@ export const MAX_RECORD_LENGTH = 32766;
 const MAX_VARYING_LENGTH = 32740;
 const UNICODE_CCSIDS = ['1200', '13488'];
 
-const LETTERS: Partial<Record<DataType['kind'], string>> = {
+export const TYPE_LETTERS: Partial<Record<DataType['kind'], string>> = {
   char: 'A',
   ucs2: 'G',
   graphic: 'G',
@@ -128,7 +128,7 @@ function dateOrTimeType(
 /** `numeric` is the letter that a field gets when it has decimal positions and no type. */
 export function typeLetter(entry: Entry, base: Field | undefined, numeric: 'P' | 'S'): string {
   if (entry.dataType) return entry.dataType;
-  if (base) return LETTERS[base.type.kind] ?? '';
+  if (base) return TYPE_LETTERS[base.type.kind] ?? '';
   return entry.decimals ? numeric : 'A';
 }
 
