@@ -9,6 +9,7 @@ import { DataQueues } from '../engine/system/data-queues.ts';
 import { Estate } from '../engine/system/estate.ts';
 import { Journals } from '../engine/system/journals.ts';
 import { Members } from '../engine/system/members.ts';
+import { Triggers } from '../engine/system/triggers.ts';
 import { UserSpaces } from '../engine/system/user-spaces.ts';
 
 /** `path` may be `:memory:`. */
@@ -25,6 +26,7 @@ export function openEstate(path: string, clock: Clock = systemClock, pragmas: re
   estate.attached(DataQueues);
   estate.attached(UserSpaces);
   estate.attached(Journals);
+  estate.attached(Triggers);
   estate.recover();
   return estate;
 }

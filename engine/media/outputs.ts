@@ -1,5 +1,6 @@
 // The `outputs` of a run record: each named file before the run, what changed in it, and how it stands after.
 
+import { isCombined } from '../runtime/files/combined-rows.ts';
 import { ChangeCapture } from '../store/change-capture.ts';
 import type { MemberView } from '../store/member-view.ts';
 import { keptRow, rowLength, type Span } from '../store/rows.ts';
@@ -132,6 +133,13 @@ class WatchedFile {
     const file = findDatabaseFile(estate, { library: this.home, name }, scope);
     const member = file && estate.attached(Members).find(file.object, this.member);
     this.home = file?.object.library ?? this.home;
+    if (member && isCombined(member)) {
+      throw new Refusal(
+        400,
+        'logical_file',
+        `The output ${name} is over several physical members. Name those instead.`,
+      );
+    }
     return member && memberView(estate, file, member);
   }
 }

@@ -1,13 +1,17 @@
 // Reading, encoding and loading the records of a database file, for the tools.
 
+import { combinedRows, isCombined } from '../runtime/files/combined-rows.ts';
 import type { MemberView } from '../store/member-view.ts';
 import type { RecordSet } from '../store/record-set.ts';
-import { type DatabaseFile, findDatabaseFile, memberView } from '../system/database-files.ts';
+import { type DatabaseFile, findDatabaseFile, memberParts, memberView } from '../system/database-files.ts';
 import type { Estate } from '../system/estate.ts';
 import { type Member, Members } from '../system/members.ts';
 import type { Scope } from '../system/objects.ts';
 import { Refusal } from '../system/refusal.ts';
 import { firstInexactLine } from '../system/source-records.ts';
+import { Triggers } from '../system/triggers.ts';
+import { Fault } from '../values/fault.ts';
+import type { RecordFormat } from '../values/layout.ts';
 import { badRow, type PageSize, type Records, RecordsPage, RowEncoder } from './record-text.ts';
 
 export interface MemberName {
@@ -74,17 +78,41 @@ export function pageOf(view: MemberView, size: PageSize, from = 1, keyOrder = fa
   return page.finish(view.count(), next);
 }
 
+/** Such a member has only its own order, so `from` is a position in it. */
+function combinedPage(estate: Estate, file: DatabaseFile, member: Member, size: PageSize, from = 1): Records {
+  const { description, object } = file;
+  const page = new RecordsPage(onlyFormat(file), size);
+  let total = 0;
+  try {
+    for (const [rrn, record] of combinedRows(description, memberParts(estate, file, member))) {
+      if (++total >= from && !page.full) page.add(rrn, record);
+    }
+  } catch (thrown) {
+    if (!(thrown instanceof Fault)) throw thrown;
+    const reason = `Field ${thrown.values[0]} of record ${total + 1} of ${object.name} cannot hold its physical value.`;
+    throw new Refusal(409, 'unmappable', reason);
+  }
+  return page.finish(total, from + page.length <= total ? from + page.length : null);
+}
+
+function onlyFormat({ description, object }: DatabaseFile): RecordFormat {
+  if (description.formats.length === 1) return description.formats[0];
+  throw new Refusal(400, 'several_formats', `${object.name} has several record formats. Use its physical files.`);
+}
+
 export function decodeRecords(
   estate: Estate,
   request: MemberName & { from?: number; limit?: number; order?: 'arrival' | 'key' },
   scope?: Scope,
 ): Records {
   const file = requireFile(estate, request, scope);
+  const size = request.limit === undefined ? AGENT_PAGE : { records: request.limit, characters: LONGEST_PAGE };
+  const member = requireMember(estate, file, request.member);
+  if (isCombined(member)) return combinedPage(estate, file, member, size, request.from);
   const view = exactView(estate, file, request.member);
   if (request.order === 'key' && !view.path.index) {
     throw new Refusal(400, 'no_keys', `File ${file.object.name} has no key fields, so it has only arrival order.`);
   }
-  const size = request.limit === undefined ? AGENT_PAGE : { records: request.limit, characters: LONGEST_PAGE };
   return pageOf(view, size, request.from, request.order === 'key');
 }
 
@@ -94,7 +122,7 @@ export function encodeRecords(
   request: MemberName & { rows: Rows },
   scope?: Scope,
 ): Omit<Records, 'next'> {
-  const [format] = requireFile(estate, request, scope).description.formats;
+  const format = onlyFormat(requireFile(estate, request, scope));
   const encoder = new RowEncoder(format);
   const page = new RecordsPage(format, { records: MOST_RECORDS, characters: LONGEST_PAGE });
   for (const [index, values] of request.rows.entries()) {
@@ -120,6 +148,11 @@ export function loadRecords(
       'logical_file',
       `${object.name} is a logical file. Load its physical file, ${library}/${name}.`,
     );
+  }
+  const triggers = estate.attached(Triggers);
+  if (triggers.has(object, 'insert') || (request.replace && triggers.has(object, 'delete'))) {
+    const reason = `${object.name} has a trigger, which only a job can call. Load another file and use CPYF, or use RMVPFTRG.`;
+    throw new Refusal(409, 'has_triggers', reason);
   }
   const { records } = exactView(estate, file, request.member);
   if (records.exclusive || (request.replace && records.users > 0)) {

@@ -1,5 +1,6 @@
 // Record-level access to one open member: what every language's READ, CHAIN and WRITE come down to.
 
+import type { Participant } from './commit-cycle.ts';
 import type { RecordSet } from './record-set.ts';
 import type { Span } from './rows.ts';
 
@@ -36,6 +37,8 @@ export interface CursorAreas {
   nulls?: Area;
   /** The size of `record`, where it may differ from the file's. Records are then cut, or padded with blanks. */
   recordLength?: number;
+  /** In a file with several formats: those that the caller knows. Records of the others are passed over. */
+  formats?: readonly string[];
 }
 
 export type ChangeKind = 'insert' | 'update' | 'delete';
@@ -43,6 +46,8 @@ export type ChangeKind = 'insert' | 'update' | 'delete';
 /** A change that has not been made yet, as physical rows of its own. */
 export interface IntendedChange {
   records: RecordSet;
+  /** The format that it is made through, if it is made through a cursor. */
+  format?: string;
   /** 0 for a record that will be added at the end. */
   rrn: number;
   before?: Span;
@@ -50,13 +55,15 @@ export interface IntendedChange {
 }
 
 /** A record that cannot be mapped or stored, such as one with a bad date, throws Fault CPF5029. */
-export interface RecordCursor {
+export interface RecordCursor extends Participant {
   /** The record last read or written. */
   readonly rrn: number;
   /** Whether the record last read has a null field. */
   readonly hasNulls: boolean;
   /** The format of the record last read. */
   readonly format: string;
+  /** Which of the physical members under the open it came from, counted from 0. */
+  readonly partIndex: number;
   /** After `Outcome.locked`: the record wanted and the name of the job that holds it. */
   readonly conflict: { rrn: number; holder: string; sameJob: boolean };
 
@@ -98,6 +105,8 @@ export interface RecordCursor {
   holdByRrn(rrn: number): Outcome;
   /** What the change would do, for triggers to see. Undefined where it would give `notPositioned`. */
   intended(kind: ChangeKind): IntendedChange | undefined;
+  /** Whether that is still the record that is locked for update. */
+  holds(change: IntendedChange): boolean;
   unlock(): void;
 
   /** Calls `wake` once, when the record in `conflict` is freed. Returns a function that withdraws the request. */

@@ -1,6 +1,6 @@
 // What every cursor has in common, whatever it reads: IBM i's rules for positions and record locks.
 
-import type { CommitCycle, Participant } from './commit-cycle.ts';
+import type { CommitCycle } from './commit-cycle.ts';
 import { type ChangeKind, type CursorAreas, type IntendedChange, Outcome, type RecordCursor } from './cursor.ts';
 import type { CursorPart } from './cursor-part.ts';
 import { Lock, type LockOwner } from './locks.ts';
@@ -30,7 +30,7 @@ export interface CursorOptions {
   cycle?: CommitCycle;
 }
 
-export class OrderedCursor implements RecordCursor, Participant {
+export class OrderedCursor implements RecordCursor {
   rrn = 0;
   hasNulls = false;
   readonly conflict = { rrn: 0, holder: '', sameJob: false };
@@ -67,6 +67,10 @@ export class OrderedCursor implements RecordCursor, Participant {
 
   get format(): string {
     return this.part.format;
+  }
+
+  get partIndex(): number {
+    return this.parts.indexOf(this.part);
   }
 
   bind(areas: CursorAreas): void {
@@ -197,11 +201,15 @@ export class OrderedCursor implements RecordCursor, Participant {
   intended(kind: ChangeKind): IntendedChange | undefined {
     const adds = kind === 'insert';
     if (!adds && !this.holdsRecord()) return undefined;
-    const { records, transfer } = adds ? this.target() : this.part;
+    const { records, transfer, format } = adds ? this.target() : this.part;
     const rrn = adds ? 0 : this.lock.rrn;
     const copy = (row: Span | undefined): Span | undefined => row && spanOf(keptRow(row, records.blocks.rowLength));
     const before = copy(records.blocks.row(rrn));
-    return { records, rrn, before, after: kind === 'delete' ? undefined : copy(transfer.row(before)) };
+    return { records, format, rrn, before, after: kind === 'delete' ? undefined : copy(transfer.row(before)) };
+  }
+
+  holds({ records, rrn }: IntendedChange): boolean {
+    return this.holdsRecord() && this.part.records === records && this.lock.rrn === rrn;
   }
 
   unlock(): void {

@@ -1,9 +1,9 @@
 // What an access path makes of a row: whether it is selected, and its entry, which is its stored key and its number.
 
 import { byteLength } from '../values/data-type.ts';
-import type { Field, FieldSource, KeyField, SelectionRule } from '../values/layout.ts';
+import type { DerivedRecord, Field, FieldSource, KeyField, SelectionRule } from '../values/layout.ts';
 import { invert, type ValueEncoder, valueEncoder } from './key-encoding.ts';
-import { type DerivedLayout, fieldNamed, isSameRecord, RecordMapping } from './record-mapping.ts';
+import { fieldNamed, isSameRecord, RecordMapping } from './record-mapping.ts';
 import { compareBytes, isNullAt, type Layout, nullFlagOffset, rowLength, Span } from './rows.ts';
 import { compileSelection, type RowTest, selectionFieldNames } from './selection.ts';
 
@@ -14,10 +14,10 @@ export interface PathDefinition {
   duplicates: 'FIFO' | 'LIFO';
   selection: SelectionRule[];
   /** Absent where the record is the physical one. */
-  record?: DerivedLayout;
+  record?: DerivedRecord;
 }
 
-const RRN_BYTES = 4;
+export const RRN_BYTES = 4;
 
 interface KeyPart {
   encoder: ValueEncoder;
@@ -68,6 +68,11 @@ export class PathKeys {
         byteLength(field.type),
         ...(field.nullable ? [nullFlagOffset(physical, field), 1] : []),
       ]);
+  }
+
+  /** The bytes of an entry that its first `count` key fields take. */
+  prefixLength(count: number): number {
+    return this.parts[count - 1]?.end ?? 0;
   }
 
   selects(row: Span): boolean {
@@ -161,7 +166,7 @@ function keyParts(layout: Layout, fields: Field[], keys: KeyField[]): KeyPart[] 
 }
 
 /** A record of just the named fields. A name that the logical record lacks is that of a physical field. */
-function neededLayout(physical: Layout, record: DerivedLayout | undefined, names: string[]): DerivedLayout {
+function neededLayout(physical: Layout, record: DerivedRecord | undefined, names: string[]): DerivedRecord {
   const fields: Field[] = [];
   const sources: FieldSource[] = [];
   let length = 0;

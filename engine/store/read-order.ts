@@ -96,7 +96,7 @@ export class ArrivalOrder implements ReadOrder {
     };
   }
 
-  private upTo(start: number): number {
+  upTo(start: number): number {
     let rrn = this.blocks.preceding(start);
     while (this.filter && rrn > 0 && !this.selects(rrn)) rrn = this.blocks.preceding(rrn - 1);
     this.candidate = rrn;

@@ -3,17 +3,12 @@
 import { byteLength, charType, type DataType, isDecimal, isString, zonedType } from '../values/data-type.ts';
 import { type Conversion, conversionBetween, isSameType, type Typed } from '../values/field-conversion.ts';
 import { defaultBytes } from '../values/field-defaults.ts';
-import type { Field, FieldSource } from '../values/layout.ts';
+import type { DerivedRecord, Field, FieldSource } from '../values/layout.ts';
 import { storeString, stringBytes } from '../values/string-bytes.ts';
 import { copyBytes, isNullAt, type Layout, NOT_NULL_FLAG, NULL_FLAG, nullFlagOffset, type Span } from './rows.ts';
 
 /** The description asks for something that cannot be built. The message names the field. */
 export class BadDescription extends Error {}
-
-/** A layout whose fields come from a physical record: one source for each field. */
-export interface DerivedLayout extends Layout {
-  sources: FieldSource[];
-}
 
 type Move = (to: Span, from: Span) => boolean;
 
@@ -37,7 +32,7 @@ export function fieldNamed(layout: Layout, name: string): Field {
 }
 
 /** Whether both records are the same bytes, so that nothing needs mapping. */
-export function isSameRecord(physical: Layout, derived: DerivedLayout): boolean {
+export function isSameRecord(physical: Layout, derived: DerivedRecord): boolean {
   return (
     derived.fields.length === physical.fields.length &&
     physical.fields.every((field, index) => {
@@ -52,7 +47,7 @@ export function isSameRecord(physical: Layout, derived: DerivedLayout): boolean 
 export class RecordMapping {
   private readonly mappings: FieldMapping[];
 
-  constructor(physical: Layout, derived: DerivedLayout) {
+  constructor(physical: Layout, derived: DerivedRecord) {
     this.mappings = derived.fields.map((field, index) => {
       const source = derived.sources[index];
       const parts = source.fields.map((name) => fieldNamed(physical, name));

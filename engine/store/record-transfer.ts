@@ -2,8 +2,9 @@
 
 import { BLANK_BYTE } from '../values/ebcdic.ts';
 import { Fault } from '../values/fault.ts';
+import type { DerivedRecord } from '../values/layout.ts';
 import type { CursorAreas } from './cursor.ts';
-import { type DerivedLayout, isSameRecord, RecordMapping } from './record-mapping.ts';
+import { isSameRecord, RecordMapping } from './record-mapping.ts';
 import {
   copyBytes,
   copyRow,
@@ -23,7 +24,7 @@ export interface RecordTransfer {
   row(base: Span | undefined): Span;
 }
 
-export function transferFor(physical: Layout, record: DerivedLayout | undefined, areas: CursorAreas): RecordTransfer {
+export function transferFor(physical: Layout, record: DerivedRecord | undefined, areas: CursorAreas): RecordTransfer {
   const { length } = record ?? physical;
   const isPlain = (!record || isSameRecord(physical, record)) && nullMapLength(physical) === 0;
   if (isPlain && (areas.recordLength ?? length) === length) return new PlainTransfer(length, areas);
@@ -63,7 +64,7 @@ class MappedTransfer implements RecordTransfer {
 
   constructor(
     physical: Layout,
-    private readonly record: DerivedLayout,
+    private readonly record: DerivedRecord,
     private readonly areas: CursorAreas,
   ) {
     this.mapping = new RecordMapping(physical, record);

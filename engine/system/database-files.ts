@@ -2,7 +2,8 @@
 // Deleting one is `estate.objects.delete`, which refuses while it is open or has logical files over it.
 
 import { checkedKeys } from '../store/catalog.ts';
-import type { MemberView } from '../store/member-view.ts';
+import { checkJoin } from '../store/join-order.ts';
+import { MemberView } from '../store/member-view.ts';
 import type { PathDefinition } from '../store/path-keys.ts';
 import { BadDescription } from '../store/record-mapping.ts';
 import { Fault } from '../values/fault.ts';
@@ -13,9 +14,11 @@ import type {
   PhysicalFileDescription,
   QualifiedName,
 } from '../values/layout.ts';
+import { CommandGap } from './commands/syntax.ts';
 import type { Estate } from './estate.ts';
 import type { Job } from './job.ts';
-import { type Member, Members } from './members.ts';
+import { type Bases, type Slot, slotsOf } from './logical-slots.ts';
+import { type Member, type MemberPart, Members } from './members.ts';
 import type { MessageValues } from './message-catalog.ts';
 import type { Scope, SystemObject } from './objects.ts';
 import { fillSourceRecords } from './source-records.ts';
@@ -37,8 +40,12 @@ export interface NewMember {
   name: string;
   type?: string;
   text?: string;
+  /** SHARE(*YES). */
+  shared?: boolean;
 }
 
+/** IBM i's own limit. */
+const MOST_BASES = 32;
 const MOST_MEMBERS = 32_767;
 
 export function isSourceFile(description: FileDescription): boolean {
@@ -74,16 +81,12 @@ export function dependentFiles(estate: Estate, object: SystemObject): QualifiedN
   return estate.attached(Members).dependents(object);
 }
 
-function pathDefinition(description: DatabaseDescription): PathDefinition {
-  const { unique, duplicates } = description;
-  if (description.kind === 'physical') return { keys: description.formats[0].keys, unique, duplicates, selection: [] };
-  const [{ keys, selection, length, fields, sources }] = description.formats;
-  return { keys, unique, duplicates, selection, record: { length, fields, sources } };
+function physicalPath({ unique, duplicates, formats }: DatabaseDescription): PathDefinition {
+  return { keys: formats[0].keys, unique, duplicates, selection: [] };
 }
 
 /** Raises CPF3204 if it has gone. */
-export function physicalFileOf(estate: Estate, description: LogicalFileDescription, scope?: Scope): DatabaseFile {
-  const [{ physical }] = description.formats;
+function physicalFileOf(estate: Estate, { physical }: Slot, scope?: Scope): DatabaseFile {
   const file = findDatabaseFile(estate, physical, scope);
   if (file?.description.kind !== 'physical') throw new Fault('CPF3204', physical.name, physical.library);
   return file;
@@ -98,19 +101,24 @@ export function createFileObject(
   const home = (library === '*CURLIB' && scope?.libraryList.currentOrDefault) || library;
   estate.objects.requireLibrary(home, scope);
   if (estate.objects.find(name, '*FILE', home, scope)) throw new Fault('CPF5813', name, home);
-  const base = description.kind === 'logical' ? physicalFileOf(estate, description, scope) : undefined;
+  const slots = description.kind === 'logical' ? slotsOf(description) : [];
+  const bases = slots.map((slot) => physicalFileOf(estate, slot, scope));
   try {
-    if (base?.object.library === 'QTEMP' && home !== 'QTEMP') throw new BadDescription('its physical file is in QTEMP');
-    checkedKeys((base?.description ?? description).formats[0], pathDefinition(description));
+    const isOverTemporary = bases.some(({ object }) => object.library === 'QTEMP');
+    if (isOverTemporary && home !== 'QTEMP') throw new BadDescription('its physical file is in QTEMP');
+    const layouts = bases.map((base) => base.description.formats[0]);
+    if (slots.length === 0) checkedKeys(description.formats[0], physicalPath(description));
+    for (const [index, { path }] of slots.entries()) checkedKeys(layouts[index], path);
+    if (slots[0]?.format.join) checkJoin(layouts, slots[0].format);
   } catch (thrown) {
     throw thrown instanceof BadDescription ? new Fault('SFX3002', name, home, thrown.message) : thrown;
   }
-  const attribute = base ? 'LF' : 'PF';
+  const attribute = slots.length > 0 ? 'LF' : 'PF';
   const object = estate.objects.create(
     { library: home, name, type: '*FILE', attribute, text, definition: description },
     scope,
   );
-  if (base) estate.attached(Members).recordDependency(object, base.object);
+  for (const base of bases) estate.attached(Members).recordDependency(object, base.object);
   return { object, description };
 }
 
@@ -126,59 +134,104 @@ function checkRoom(estate: Estate, { object, description }: DatabaseFile, name: 
 export function addPhysicalMember(
   estate: Estate,
   file: DatabaseFile,
-  { name, type = '', text = '' }: NewMember,
+  { name, type = '', text = '', shared }: NewMember,
 ): Member {
   checkRoom(estate, file, name);
   const bare = { name, type, text, recordSet: null, accessPath: null, basedOn: null };
-  const member = estate.attached(Members).insert(file.object, bare);
+  const member = estate.attached(Members).insert(file.object, bare, shared);
   if (!isSourceFile(file.description)) memberView(estate, file, member);
   return member;
 }
 
-/** `base` names the physical member; without it, the physical file must have just one. */
-export function* addLogicalMember(job: Job, file: DatabaseFile, member: NewMember, base?: string): Steps<Member> {
+/** The physical members that a new logical member will cover, each with its slot. */
+function chooseBases(
+  job: Job,
+  { object }: DatabaseFile,
+  slots: Slot[],
+  bases?: Bases,
+): [number, DatabaseFile, string][] {
+  const members = job.estate.attached(Members);
+  const chosen = slots.flatMap((slot, index) => {
+    const physical = physicalFileOf(job.estate, slot, job);
+    const names = bases?.[index] ?? members.list(physical.object).map(({ name }) => name);
+    if (slot.format.join && names.length !== 1)
+      throw new Fault('SFX3007', object.name, object.library, slot.physical.name);
+    if (!bases && names.length === 0) throw new Fault('CPF3204', physical.object.name, physical.object.library);
+    return names.map((name): [number, DatabaseFile, string] => [index, physical, name]);
+  });
+  if (chosen.length === 0) throw job.unsupported('A logical member over no physical member');
+  if (chosen.length > MOST_BASES && !slots[0].format.join)
+    throw new Fault('SFX3008', object.name, object.library, MOST_BASES);
+  return chosen;
+}
+
+/** Without `bases`, it covers every member that its physical files have now. */
+export function* addLogicalMember(job: Job, file: DatabaseFile, member: NewMember, bases?: Bases): Steps<Member> {
   const { estate } = job;
   const { object, description } = file;
   const members = estate.attached(Members);
   if (description.kind !== 'logical') throw new Fault('CPF320B', object.name, object.library);
   checkRoom(estate, file, member.name);
-  const physical = physicalFileOf(estate, description, job);
-  if (!base && members.count(physical.object) > 1)
-    throw job.unsupported('A logical member over several physical members');
-  const baseMember = members.find(physical.object, base);
-  if (!baseMember) throw new Fault('CPF3204', physical.object.name, physical.object.library);
-  const { records } = memberView(estate, physical, baseMember);
-  if (records.exclusive) throw new Fault('CPF3202', physical.object.name, physical.object.library);
-  const path = yield* estate.store.records.buildPath(records, pathDefinition(description));
-  if (!path) throw new Fault('CPF3240', object.name, object.library, member.name);
+  const slots = slotsOf(description);
+  const chosen = chooseBases(job, file, slots, bases);
+  if (description.unique && chosen.length > 1) throw job.unsupported('UNIQUE over several physical members');
+  const parts: MemberPart[] = [];
+  let added: Member | undefined;
   try {
-    // Other jobs ran while the path was being built.
+    for (const [slot, physical, baseName] of chosen) {
+      const names = [physical.object.name, physical.object.library];
+      const base = members.find(physical.object, baseName);
+      if (!base) throw new Fault('CPF3204', ...names);
+      const { records } = memberView(estate, physical, base);
+      if (records.exclusive) throw new Fault('CPF3202', ...names);
+      const path = yield* estate.store.records.buildPath(records, slots[slot].path);
+      if (!path) throw new Fault('CPF3240', object.name, object.library, member.name);
+      records.users++;
+      parts.push({ slot, basedOn: base.id, view: new MemberView(records, path) });
+      // A rollback could bring back a key that the new path has given to another record.
+      if (description.unique && records.cycles > 0) throw new Fault('CPF3202', ...names);
+    }
+    // Other jobs ran while the paths were being built.
     checkRoom(estate, file, member.name);
-    // A rollback could bring back a key that the new path has given to another record.
-    if (description.unique && records.cycles > 0)
-      throw new Fault('CPF3202', physical.object.name, physical.object.library);
-  } catch (thrown) {
-    estate.store.records.dropPath(records, path);
-    throw thrown;
+    added = members.insertLogical(object, member, parts, slots.length === 1 && parts.length === 1);
+    return added;
+  } finally {
+    for (const { view } of parts) {
+      view.records.users--;
+      if (!added) estate.store.records.dropPath(view.records, view.path);
+    }
   }
-  const { name, text = '' } = member;
-  return members.insert(object, {
-    name,
-    type: '',
-    text,
-    recordSet: records.id,
-    accessPath: path.id,
-    basedOn: baseMember.id,
+}
+
+/** What each part of a logical member is over. */
+export function baseMembersOf(
+  job: Job,
+  description: LogicalFileDescription,
+  member: Member,
+): { slot: number; physical: DatabaseFile; base: Member }[] {
+  const members = job.estate.attached(Members);
+  const slots = slotsOf(description);
+  return members.parts(member).flatMap(({ slot, basedOn }) => {
+    const physical = physicalFileOf(job.estate, slots[slot], job);
+    const base = members.list(physical.object).find(({ id }) => id === basedOn);
+    return base ? { slot, physical, base } : [];
   });
 }
 
-/** A member's records. A source member gets them here, the first time that they are wanted. */
+/** The physical members behind a member of any kind, in order. */
+export function memberParts(estate: Estate, file: DatabaseFile, member: Member): MemberPart[] {
+  if (member.basedOn === null) return [{ slot: 0, basedOn: member.id, view: memberView(estate, file, member) }];
+  return estate.attached(Members).parts(member);
+}
+
+/** The records of a member over one physical member. A source member gets them here, the first time that they are wanted. */
 export function memberView(estate: Estate, { description }: DatabaseFile, member: Member): MemberView {
   const members = estate.attached(Members);
   const existing = members.view(member);
   if (existing) return existing;
+  if (member.basedOn !== null) throw new CommandGap('with a logical member over several physical members');
   const records = estate.store.records.create(description.formats[0]);
-  const path = estate.store.records.addPath(records, pathDefinition(description));
+  const path = estate.store.records.addPath(records, physicalPath(description));
   members.update(member, { recordSet: records.id, accessPath: path.id });
   if (isSourceFile(description)) fillSourceRecords(estate, member, records);
   return members.view(member) as MemberView;
@@ -192,13 +245,13 @@ export function diagnosed(job: Job, thrown: unknown, id: string, values: Message
 }
 
 /** Adds a member of either kind, with the messages of ADDPFM and ADDLFM. */
-export function* addMember(job: Job, file: DatabaseFile, member: NewMember, base?: string): Steps<Member> {
+export function* addMember(job: Job, file: DatabaseFile, member: NewMember, bases?: Bases): Steps<Member> {
   const values = [member.name, file.object.name, file.object.library];
   try {
     const isPhysical = file.description.kind === 'physical';
     const added = isPhysical
       ? addPhysicalMember(job.estate, file, member)
-      : yield* addLogicalMember(job, file, member, base);
+      : yield* addLogicalMember(job, file, member, bases);
     job.send('CPC7305', 'COMP', values);
     return added;
   } catch (thrown) {
@@ -212,9 +265,9 @@ export function* addMember(job: Job, file: DatabaseFile, member: NewMember, base
  */
 export function* createDatabaseFile(
   job: Job,
-  wanted: NewFile & { member?: string; base?: string },
+  wanted: NewFile & { member?: string; shared?: boolean; bases?: Bases },
 ): Steps<DatabaseFile> {
-  const { name, member = '*FILE', text, base } = wanted;
+  const { name, member = '*FILE', text, shared, bases } = wanted;
   const library = wanted.library === '*CURLIB' ? job.libraryList.currentOrDefault : wanted.library;
   let file: DatabaseFile;
   try {
@@ -223,6 +276,7 @@ export function* createDatabaseFile(
     throw diagnosed(job, thrown, 'CPF7302', [name, library]);
   }
   job.send('CPC7301', 'COMP', [name, library]);
-  if (member !== '*NONE') yield* addMember(job, file, { name: member === '*FILE' ? name : member, text }, base);
+  if (member !== '*NONE')
+    yield* addMember(job, file, { name: member === '*FILE' ? name : member, text, shared }, bases);
   return file;
 }

@@ -17,11 +17,19 @@ export interface Member {
   readonly created: number;
   /** When its source text was last written. */
   changed: number;
-  /** Null for a source member that has only been used as text. */
+  /** Null for a source member that has only been used as text, and for a logical member with several parts. */
   recordSet: number | null;
   accessPath: number | null;
-  /** Of a logical member: the physical member that has its records. */
+  /** Of a logical member: the first physical member that has its records. */
   readonly basedOn: number | null;
+}
+
+/** One physical member as a logical member sees it. */
+export interface MemberPart {
+  /** Which mention of a physical file in the DDS it belongs to. */
+  slot: number;
+  basedOn: number;
+  view: MemberView;
 }
 
 export interface Replacement {
@@ -40,6 +48,11 @@ const TABLES = `
     recordSet INTEGER, accessPath INTEGER, basedOn INTEGER, UNIQUE (file, name));
   CREATE INDEX IF NOT EXISTS members_in_order ON members (file, id);
   CREATE INDEX IF NOT EXISTS members_by_base ON members (basedOn);
+  CREATE TABLE IF NOT EXISTS member_parts (
+    member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE, slot INTEGER NOT NULL,
+    recordSet INTEGER NOT NULL, accessPath INTEGER NOT NULL, basedOn INTEGER NOT NULL);
+  CREATE INDEX IF NOT EXISTS member_parts_by_member ON member_parts (member);
+  CREATE TABLE IF NOT EXISTS shared_members (member INTEGER PRIMARY KEY REFERENCES members ON DELETE CASCADE);
   CREATE TABLE IF NOT EXISTS source_texts (
     member INTEGER PRIMARY KEY REFERENCES members ON DELETE CASCADE, json TEXT NOT NULL, changes INTEGER);
   CREATE TABLE IF NOT EXISTS logical_files (
@@ -58,7 +71,9 @@ export class Members {
     this.db = estate.store.db;
     this.catalog = estate.store.records;
     this.db.exec(TABLES);
-    this.catalog.keepOnly('SELECT accessPath FROM members WHERE accessPath IS NOT NULL');
+    this.catalog.keepOnly(
+      'SELECT accessPath FROM members WHERE accessPath IS NOT NULL UNION SELECT accessPath FROM member_parts',
+    );
     estate.objects.onDelete('*FILE', (file) => this.deleting(file));
   }
 
@@ -80,13 +95,47 @@ export class Members {
     return this.sql<Member>(`SELECT * FROM members WHERE file = ? ORDER BY id ${direction} LIMIT 1`).get(file.id);
   }
 
-  insert(file: SystemObject, member: Omit<Member, 'id' | 'created' | 'changed'>): Member {
+  insert(file: SystemObject, member: Omit<Member, 'id' | 'created' | 'changed'>, shared = false): Member {
     const now = this.estate.clock.now();
     const row = { ...member, file: file.id, created: now, changed: now };
     const { lastInsertRowid } = this.sql(
       'INSERT INTO members VALUES (NULL, @file, @name, @type, @text, @created, @changed, @recordSet, @accessPath, @basedOn)',
     ).run(row);
+    if (shared) this.sql('INSERT INTO shared_members VALUES (?)').run(lastInsertRowid);
     return { ...row, id: Number(lastInsertRowid) };
+  }
+
+  /** A simple member has one part, and a `view` as a physical member does. */
+  insertLogical(
+    file: SystemObject,
+    { name, text = '', shared }: { name: string; text?: string; shared?: boolean },
+    parts: MemberPart[],
+    isSimple: boolean,
+  ): Member {
+    const [{ view, basedOn }] = parts;
+    const [recordSet, accessPath] = isSimple ? [view.records.id, view.path.id] : [null, null];
+    const member = this.insert(file, { name, type: '', text, recordSet, accessPath, basedOn }, shared);
+    const insert = this.sql('INSERT INTO member_parts VALUES (?, ?, ?, ?, ?)');
+    for (const part of isSimple ? [] : parts) {
+      insert.run(member.id, part.slot, part.view.records.id, part.view.path.id, part.basedOn);
+    }
+    return member;
+  }
+
+  /** SHARE(*YES). */
+  isShared(member: Member): boolean {
+    return this.sql('SELECT 1 FROM shared_members WHERE member = ?').get(member.id) !== undefined;
+  }
+
+  /** Empty for a physical member. */
+  parts(member: Member): MemberPart[] {
+    if (member.basedOn === null) return [];
+    const select = this.sql<Member & { slot: number }>('SELECT * FROM member_parts WHERE member = ? ORDER BY rowid');
+    const rows = member.recordSet === null ? select.all(member.id) : [{ ...member, slot: 0 }];
+    return rows.flatMap((row) => {
+      const view = this.view(row);
+      return view && row.basedOn !== null ? { slot: row.slot, basedOn: row.basedOn, view } : [];
+    });
   }
 
   update(member: Member, changes: Partial<Member>): void {
@@ -102,7 +151,7 @@ export class Members {
     this.recordHooks.push(hook);
   }
 
-  /** Undefined for a source member that has only been used as text. */
+  /** Undefined where `recordSet` is null. */
   view({ recordSet, accessPath }: Member): MemberView | undefined {
     const records = recordSet === null ? undefined : this.catalog.get(recordSet);
     const path = records?.paths.find(({ id }) => id === accessPath);
@@ -116,11 +165,11 @@ export class Members {
 
   /** Why the member cannot be removed now, if it cannot. */
   obstacle(file: SystemObject, member: Member): Fault | undefined {
-    const view = this.view(member);
-    const busy =
-      member.basedOn === null ? this.isInUse(member) : view && (view.path.users > 0 || view.records.exclusive);
+    const isOpen = ({ view }: MemberPart): boolean => view.path.users > 0 || view.records.exclusive;
+    const busy = member.basedOn === null ? this.isInUse(member) : this.parts(member).some(isOpen);
     if (busy) return new Fault('CPF3202', file.name, file.library);
-    const isBase = this.sql('SELECT 1 FROM members WHERE basedOn = ?').get(member.id);
+    const select = 'SELECT 1 FROM members WHERE basedOn = ? UNION ALL SELECT 1 FROM member_parts WHERE basedOn = ?';
+    const isBase = this.sql(select).get(member.id, member.id);
     return isBase ? new Fault('CPF3219', file.name, file.library) : undefined;
   }
 
@@ -128,7 +177,7 @@ export class Members {
   remove(member: Member): void {
     const view = this.view(member);
     if (view && member.basedOn === null) this.catalog.drop(view.records);
-    else if (view) this.catalog.dropPath(view.records, view.path);
+    for (const part of this.parts(member)) this.catalog.dropPath(part.view.records, part.view.path);
     this.sql('DELETE FROM members WHERE id = ?').run(member.id);
   }
 
@@ -144,8 +193,10 @@ export class Members {
     return {
       staged,
       adopt: (): void => {
-        const move = this.sql('UPDATE members SET recordSet = ?, accessPath = ? WHERE accessPath = ?');
-        for (const [index, path] of paths.entries()) move.run(staged.id, path.id, old.paths[index].id);
+        for (const table of ['members', 'member_parts']) {
+          const move = this.sql(`UPDATE ${table} SET recordSet = ?, accessPath = ? WHERE accessPath = ?`);
+          for (const [index, path] of paths.entries()) move.run(staged.id, path.id, old.paths[index].id);
+        }
         loser = old;
         for (const hook of this.recordHooks) hook(staged, true);
       },
@@ -158,7 +209,7 @@ export class Members {
   }
 
   recordDependency(logical: SystemObject, physical: SystemObject): void {
-    this.sql('INSERT INTO logical_files VALUES (?, ?, ?, ?)').run(
+    this.sql('INSERT OR IGNORE INTO logical_files VALUES (?, ?, ?, ?)').run(
       physical.id,
       logical.id,
       logical.library,

@@ -68,10 +68,43 @@ export interface FieldSource {
   fields: string[];
   /** SST: a 1-based start and a length. */
   substring?: { start: number; length: number };
+  /** In a join: which of the joined files has the fields, counted from 0. */
+  file?: number;
+}
+
+/** A record whose fields come from others: one source for each field. */
+export interface DerivedRecord {
+  length: number;
+  fields: Field[];
+  sources: FieldSource[];
+}
+
+/** How the records of one secondary file are found. */
+export interface JoinLink {
+  /** The values to look for, from the files before it. */
+  from: DerivedRecord;
+  /** The fields that must have those values, in the same types, and then those of JDUPSEQ. */
+  to: DerivedRecord;
+  /** One for each field of `to`. */
+  keys: KeyField[];
+}
+
+export interface Join {
+  /** JDFTVAL: a secondary file with no match gives its default values. */
+  defaults: boolean;
+  /** The key fields, which all come from the primary file. */
+  key: DerivedRecord;
+  /** One for each secondary file. */
+  links: JoinLink[];
 }
 
 export interface LogicalFormat extends RecordFormat {
   physical: QualifiedName;
+  /** The files after the first on PFILE or JFILE. */
+  others?: QualifiedName[];
+  /** Where *NONE leaves gaps: the position of each key field, counted from 0. */
+  keyPositions?: number[];
+  join?: Join;
   /** One for each of `fields`. */
   sources: FieldSource[];
   selection: SelectionRule[];

@@ -137,6 +137,8 @@ test('a logical file maps fields and compiles its selection', () => {
 });
 
 const FIELD = '  A              1';
+const JOINED = 'R R                         JFILE(ITEMS ITEMS)';
+const FIRST_CODE = '  CODE                      JREF(1)';
 const VIEW = 'R ITEMR                     PFILE(ITEMS)';
 
 test.each([
@@ -151,8 +153,19 @@ test.each([
   ['physical', ['R R', FIELD, 'K B'], { id: 'SFX4112', line: 3 }],
   ['physical', ['R R', FIELD, 'K A                         ZONE'], { unsupported: 'The DDS keyword ZONE' }],
   ['physical', ['R R', '  A         R               REFFLD(B GONE)'], { missing: 'GONE' }],
-  ['logical', ['R R                         JFILE(A B)', 'J'], { unsupported: 'A join logical file' }],
-  ['logical', [VIEW, VIEW], { unsupported: 'A logical file with several record formats' }],
+  ['logical', [JOINED, 'J                           JFLD(CODE CODE)', '  CODE'], { id: 'SFX4119', line: 3 }],
+  ['logical', [JOINED, 'J                           JFLD(CODE STOCK)', FIRST_CODE], { id: 'SFX4125' }],
+  ['logical', [JOINED, 'J                           JFLD(CODE CODE) JOIN(2 1)', FIRST_CODE], { id: 'SFX4119' }],
+  ['logical', [JOINED, 'J                           JFLD(CODE CODE) JOIN(1 3)', FIRST_CODE], { id: 'SFX4126' }],
+  ['logical', [JOINED, FIRST_CODE], { id: 'SFX4119', line: 1 }],
+  [
+    'logical',
+    [JOINED, 'J                           JFLD(CODE CODE)', '  CODE                      JREF(2)', 'K CODE'],
+    { id: 'SFX4119', line: 4 },
+  ],
+  ['logical', [VIEW, FIRST_CODE], { id: 'SFX4119', line: 2 }],
+  ['logical', [VIEW, 'K CODE', 'R OTHER                     PFILE(ITEMS)', '  STOCK'], { id: 'SFX4119', line: 3 }],
+  ['logical', [VIEW, 'K CODE', 'R OTHER                     PFILE(ITEMS)', '  STOCK', 'K STOCK'], { id: 'SFX4125' }],
   ['logical', [VIEW, 'S STOCK                     COMP(GT 0)'], { id: 'SFX4119' }],
   ['logical', [VIEW, 'K CODE', "S STOCK                     COMP(GT 'A')"], { id: 'SFX4117', line: 3 }],
   ['printer', ['R R                         SPACEB(1)', `${FIELD}      1  1`], { id: 'SFX4118' }],

@@ -28,7 +28,7 @@ test.each([
   ['CPYF PARTS *PRINT', 'SFX1001'],
   ['CPYF PARTS QTEMP/X CRTFILE(*YES) FROMKEY(1 A)', 'SFX1001'],
   ['CRTDUPOBJ PARTS LIB *FILE', 'CPF5813 CPF2130'],
-  ['OVRDBF PARTS SHARE(*YES)', 'SFX1001'],
+  ['OVRDBF PARTS INHWRT(*YES)', 'SFX1001'],
 ])('%s gives %s and changes nothing', (command, ids) => {
   const { run, create, table } = withParts();
   create('BYPRICE', BY_PRICE);
@@ -59,7 +59,7 @@ test('each logical member follows its own physical member', () => {
   const { run, create, load, table } = withParts({ maximumMembers: 0 });
   create('BYPRICE', BY_PRICE, { maximumMembers: 0 });
   run('ADDPFM PARTS OLD');
-  expect([run('ADDLFM BYPRICE ALL'), run('ADDLFM BYPRICE OLD DTAMBRS((PARTS (OLD)))')]).toEqual([
+  expect([run('ADDLFM BYPRICE ALL DTAMBRS((PARTS *NONE))'), run('ADDLFM BYPRICE OLD DTAMBRS((PARTS (OLD)))')]).toEqual([
     ['SFX1001'],
     ['CPC7305'],
   ]);

@@ -45,7 +45,7 @@ export function workbench(path = ':memory:') {
       return file && { ...file.object, description: file.description };
     };
     const text = lines.map((line) => `     A          ${line}`).join('\n');
-    const compiled = compileDds(text.includes('PFILE') ? 'logical' : 'physical', { name, text }, { describeFile });
+    const compiled = compileDds(/[PJ]FILE/.test(text) ? 'logical' : 'physical', { name, text }, { describeFile });
     if (!compiled.description) throw new Error(JSON.stringify(compiled.diagnostics));
     return messagesOf(() =>
       createDatabaseFile(job, { library, name, description: { ...compiled.description, settings } }),
@@ -56,7 +56,7 @@ export function workbench(path = ':memory:') {
     const [record, key] = [Buffer.alloc(100), Buffer.alloc(100)];
     const areas = { record: { bytes: record, offset: 0 }, key: { bytes: key, offset: 0 } };
     const access = { keyed: true, input: true, update: true, output: true, delete: true };
-    return { ...openDatabaseFile(opener, { name, ...access, areas, ...request }), record, key };
+    return Object.assign(openDatabaseFile(opener, { name, ...access, areas, ...request }), { record, key });
   }
 
   const load = (file: string, rows, rest = {}) => loadRecords(estate, { lib: '*LIBL', file, rows, ...rest }, job);

@@ -6,6 +6,7 @@ import type { CommandDefinition, Parameter } from '../../system/commands/definit
 import { CommandError } from '../../system/commands/syntax.ts';
 import { createDatabaseFile, diagnosed } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
+import { basesFrom } from '../../system/logical-slots.ts';
 import { SOURCE_PREFIX, sourceDescription } from '../../system/source-records.ts';
 import type { Steps } from '../../system/steps.ts';
 import { charType } from '../../values/data-type.ts';
@@ -81,7 +82,7 @@ const DATABASE = {
     '60',
   ),
   LVLCHK: yesNo(true),
-  SHARE: optional(choice('*NO')),
+  SHARE: yesNo(false),
   SYSTEM: optional(choice('*LCL')),
   AUT: optional(choice('*LIBCRTAUT')),
   ...withoutEffect('ACCPTHSIZ PAGESIZE MAINT RECOVER FRCACCPTH UNIT FRCRATIO WAITFILE'),
@@ -131,7 +132,13 @@ const crtpf = defineCommand({
         ? compileFile(job, 'physical', SRCFILE ?? { library: '*LIBL', name: 'QDDSSRC' }, values)
         : { description: programDescribed(FILE.name, RCDLEN), text: values.TEXT };
     const settings = settingsFrom(values);
-    yield* createDatabaseFile(job, { ...FILE, text, description: { ...description, settings }, member: values.MBR });
+    yield* createDatabaseFile(job, {
+      ...FILE,
+      text,
+      description: { ...description, settings },
+      member: values.MBR,
+      shared: values.SHARE,
+    });
   },
 });
 
@@ -147,7 +154,10 @@ const crtlf = defineCommand({
     FILETYPE: optional(choice('*DATA')),
     DTAMBRS: withDefault(
       orSingle(
-        list(elements({ file: qualifiedName('*LIBL', name(), name('*CURRENT')), members: list(name(), 32) }), 32),
+        list(
+          elements({ file: qualifiedName('*LIBL', name(), name('*CURRENT')), members: list(name('*NONE'), 32) }),
+          32,
+        ),
         '*ALL',
       ),
       '*ALL',
@@ -156,17 +166,8 @@ const crtlf = defineCommand({
   unsupported: 'FMTSLR',
   *run(job, values): Steps {
     const { description, text } = compileFile(job, 'logical', values.SRCFILE, values);
-    const [{ physical }] = description.formats;
-    const [chosen, more] = values.DTAMBRS === '*ALL' ? [] : values.DTAMBRS;
-    if (more || chosen?.members.length > 1) throw job.unsupported('A logical member over several physical members');
-    if (
-      chosen &&
-      (chosen.file.name !== physical.name || ![physical.library, '*LIBL', '*CURRENT'].includes(chosen.file.library))
-    ) {
-      throw job.escape('CPF3204', [chosen.file.name, chosen.file.library]);
-    }
     const settings = settingsFrom(values);
-    const member = { member: values.MBR, base: chosen?.members[0] };
+    const member = { member: values.MBR, shared: values.SHARE, bases: basesFrom(description, values.DTAMBRS) };
     yield* createDatabaseFile(job, { ...values.FILE, text, description: { ...description, settings }, ...member });
   },
 });
@@ -192,7 +193,7 @@ const crtsrcpf = defineCommand({
       ...sourceDescription(FILE.name, RCDLEN),
       settings: settingsFrom({ ...values, LVLCHK: true }),
     };
-    yield* createDatabaseFile(job, { ...FILE, text: TEXT, description, member: MBR });
+    yield* createDatabaseFile(job, { ...FILE, text: TEXT, description, member: MBR, shared: values.SHARE });
   },
 });
 

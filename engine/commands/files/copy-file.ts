@@ -1,11 +1,14 @@
 // CPYF between database files.
 
-import { openView, overridden } from '../../runtime/files/database-file.ts';
+import { combinedRows, isCombined } from '../../runtime/files/combined-rows.ts';
+import { openParts, openView, overridden } from '../../runtime/files/database-file.ts';
 import { authorOf } from '../../runtime/files/open-files.ts';
+import { withTriggers } from '../../runtime/files/triggers.ts';
+import { Outcome } from '../../store/cursor.ts';
 import { Lock } from '../../store/locks.ts';
-import type { MemberView } from '../../store/member-view.ts';
+import type { MemberView, ViewedRow } from '../../store/member-view.ts';
 import { MAX_RRN, type RecordSet } from '../../store/record-set.ts';
-import type { Span } from '../../store/rows.ts';
+import { keptRow, type Span, spanOf } from '../../store/rows.ts';
 import { CommandGap } from '../../system/commands/syntax.ts';
 import {
   addPhysicalMember,
@@ -16,15 +19,16 @@ import {
   isSourceFile,
 } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
-import { type Member, Members } from '../../system/members.ts';
+import { type Member, type MemberPart, Members } from '../../system/members.ts';
 import { matchesName } from '../../system/names.ts';
 import { storeSourceText, writtenText } from '../../system/source-records.ts';
 import type { Steps } from '../../system/steps.ts';
+import { type MemberTriggers, Triggers } from '../../system/triggers.ts';
 import { Fault } from '../../values/fault.ts';
 import type { PhysicalFileDescription, QualifiedName } from '../../values/layout.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
 import { choice, genericName, integer, list, name, qualifiedName, withDefault, yesNo } from '../parameters.ts';
-import { firstDifference, type RowConversion, rowConversion } from './copy-formats.ts';
+import { firstDifference, rowConversion } from './copy-formats.ts';
 import { copySelection, INCCHAR, INCREL } from './copy-selection.ts';
 import { spendOnRecord } from './lookup.ts';
 import { clearMember } from './members.ts';
@@ -96,6 +100,10 @@ function toMember(job: Job, file: DatabaseFile, wanted: string, from: Member): M
   return added;
 }
 
+function* rowsAt(view: MemberView, numbers: Iterable<number>): Generator<[number, ViewedRow | undefined]> {
+  for (const rrn of numbers) yield [rrn, view.record(rrn)];
+}
+
 class Copy {
   private errors = 0;
   private readonly cleared = new Set<number>();
@@ -114,6 +122,7 @@ class Copy {
     if (values.TORCD !== '*END' && values.NBRRCDS !== '*END') throw refusal('TORCD and NBRRCDS exclude each other');
     const from = findFile(job, source);
     if (!from) throw new Fault('CPF2802', source.name, source.library);
+    if (from.description.formats.length > 1) throw new CommandGap('from a file with several record formats');
     const pattern = source.member ?? values.FROMMBR;
     const isSeveral = pattern === '*ALL' || pattern.endsWith('*');
     const names = isSeveral
@@ -151,51 +160,59 @@ class Copy {
     }));
     const convert = rowConversion(fromSide, toSide, values.FMTOPT, job.clock.now());
     const tests = copySelection(fromSide.layout, values.INCREL, values.INCCHAR);
-    const reader = openView(job, from.file, from.member, '*SHRRD');
+    const parts = openParts(job, from.file, from.member, '*SHRRD');
     const writer = openView(job, to.file, to.member, '*SHRUPD').records;
-    if (reader.records === writer) throw refusal('the records would be copied onto themselves');
+    if (parts.some(({ view }) => view.records === writer)) throw refusal('the records would be copied onto themselves');
+    const triggers = job.estate.attached(Triggers).over(writer);
+    if (triggers && option === '*UPDADD') throw new CommandGap('MBROPT(*UPDADD) to a file with triggers');
     if (option === '*UPDADD' && !to.file.description.unique)
       throw refusal('MBROPT(*UPDADD) needs a file with a unique key');
     const fromNames = [from.file.object.name, from.file.object.library, from.member.name];
-    if (reader.arriving().next().done) {
+    const [first] = isCombined(from.member) ? combinedRows(from.file.description, parts) : parts[0].view.arriving();
+    if (!first) {
       if (option === '*REPLACE' && !isSeveral) throw new Fault('CPF2869', ...fromNames);
       job.send('CPC2957', 'COMP', fromNames);
       return;
     }
-    const numbers = this.recordNumbers(from, reader);
+    const rows = this.rows(from, parts);
     if (option === '*REPLACE' && !this.cleared.has(to.member.id)) clearMember(job, to.file, to.member);
     this.cleared.add(to.member.id);
 
     const isWhole =
       tests.length === 0 && values.FROMRCD === '*START' && values.TORCD === '*END' && values.NBRRCDS === '*END';
-    const isVerbatim = isWhole && toSide.isSource && writer.blocks.highest === 0 && writer.users === 0;
+    const isVerbatim = isWhole && toSide.isSource && !triggers && writer.blocks.highest === 0 && writer.users === 0;
     const text =
       isVerbatim && !firstDifference(fromSide.layout, toSide.layout) ? writtenText(job.estate, from.member) : undefined;
     const most = values.NBRRCDS === '*END' ? Number.POSITIVE_INFINITY : values.NBRRCDS;
     let copied = 0;
-    const held = [reader.records, reader.path, writer];
+    const held = [...parts.flatMap(({ view }) => [view.records, view.path]), writer];
     for (const each of held) each.users++;
     try {
       if (text !== undefined) {
         storeSourceText(job.estate, to.member, text);
         copied = writer.counts.live;
       }
-      for (const rrn of text === undefined ? numbers : []) {
+      for (const [rrn, record] of text === undefined ? rows : []) {
         if (copied === most || (values.TORCD !== '*END' && rrn > values.TORCD)) break;
-        const record = reader.record(rrn);
         if (record?.unmapped) this.tolerate(new Fault('CPF5029', record.unmapped[0].name));
-        else if (
-          record &&
-          tests.every((test) => test(record.row)) &&
-          this.write(to, writer, convert, record.row, option)
-        )
-          copied++;
+        else if (record && tests.every((test) => test(record.row))) {
+          const row = this.tolerating(() => convert(record.row));
+          if (row && (triggers ? yield* this.insert(to, writer, row, triggers) : this.write(to, writer, row, option)))
+            copied++;
+        }
         if (spendOnRecord(job)) yield;
       }
     } finally {
       for (const each of held) each.users--;
     }
     job.send('CPC2955', 'COMP', [...fromNames, to.file.object.name, to.file.object.library, to.member.name, copied]);
+  }
+
+  private rows(from: End, parts: MemberPart[]): Iterable<[number, ViewedRow | undefined]> {
+    const { FROMRCD, TORCD } = this.values;
+    if (!isCombined(from.member)) return rowsAt(parts[0].view, this.recordNumbers(from, parts[0].view));
+    if (FROMRCD !== '*START' || TORCD !== '*END') throw new CommandGap('FROMRCD or TORCD across several members');
+    return combinedRows(from.file.description, parts);
   }
 
   /** A keyed file is copied in key order, unless record numbers are given. */
@@ -209,18 +226,21 @@ class Copy {
     return reader.arriving(first);
   }
 
-  private write(
-    { file, member }: End,
-    writer: RecordSet,
-    convert: RowConversion,
-    from: Span,
-    option: Values['MBROPT'],
-  ): boolean {
-    const names = ['', file.object.name, file.object.library, member.name];
+  private *insert(to: End, records: RecordSet, row: Span, triggers: MemberTriggers): Steps<boolean> {
+    const change = { records, rrn: 0, after: spanOf(keptRow(row, records.blocks.rowLength)) };
+    const make = (): Outcome => {
+      if (!this.write(to, records, change.after, '*ADD')) return Outcome.duplicate;
+      change.rrn = records.blocks.highest;
+      return Outcome.done;
+    };
+    return (yield* withTriggers(this.job, triggers, change, undefined, make)) === Outcome.done;
+  }
+
+  private write({ file, member }: End, writer: RecordSet, row: Span, option: Values['MBROPT']): boolean | undefined {
     const author = authorOf(this.job);
-    try {
-      const row = convert(from);
+    return this.tolerating(() => {
       if (writer.append(row, author) > 0) return true;
+      const names = ['', file.object.name, file.object.library, member.name];
       const refuser = writer.refusedBy;
       if (option === '*UPDADD' && refuser?.id === member.accessPath) {
         const rrn = refuser.duplicateRrn;
@@ -229,10 +249,16 @@ class Copy {
         if (writer.put(rrn, row, author)) return true;
       }
       throw new Fault('CPF5026', ...names);
+    });
+  }
+
+  private tolerating<Result>(action: () => Result): Result | undefined {
+    try {
+      return action();
     } catch (thrown) {
       if (!(thrown instanceof Fault)) throw thrown;
       this.tolerate(thrown);
-      return false;
+      return undefined;
     }
   }
 

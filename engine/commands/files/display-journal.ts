@@ -16,6 +16,7 @@ import type { Job } from '../../system/job.ts';
 import { type JournalEntry, Journals } from '../../system/journals.ts';
 import { Members } from '../../system/members.ts';
 import type { Steps } from '../../system/steps.ts';
+import { Triggers } from '../../system/triggers.ts';
 import { charType, zonedType } from '../../values/data-type.ts';
 import { Fault } from '../../values/fault.ts';
 import { valueFromText } from '../../values/field-text.ts';
@@ -120,6 +121,7 @@ function outputFile(job: Job, wanted: QualifiedName, dataBytes: number): Databas
   const fits =
     formats[0].length > HEADING_BYTES && formats[0].levelId === entryFormat(formats[0].length - HEADING_BYTES).levelId;
   if (kind !== 'physical' || unique || !fits) throw new Fault('CPF320B', wanted.name, existing.object.library);
+  if (job.estate.attached(Triggers).has(existing.object, 'insert')) throw new CommandGap('to a file with a trigger');
   return existing;
 }
 

@@ -2,33 +2,44 @@ import {
   addLogicalMember,
   addPhysicalMember,
   asDatabaseFile,
+  baseMembersOf,
   createFileObject,
   type DatabaseDescription,
   type DatabaseFile,
   findDatabaseFile,
   memberView,
-  physicalFileOf,
 } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
+import { slotsOf } from '../../system/logical-slots.ts';
 import { type Member, Members } from '../../system/members.ts';
 import { matchesName } from '../../system/names.ts';
 import type { SystemObject } from '../../system/objects.ts';
 import { storeSourceText, writtenText } from '../../system/source-records.ts';
 import type { Steps } from '../../system/steps.ts';
+import { type Trigger, Triggers } from '../../system/triggers.ts';
 import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
 import { defineCommand } from '../command.ts';
 import { choice, genericName, list, name, withDefault, yesNo } from '../parameters.ts';
 import { spendOnRecord } from './lookup.ts';
 
+interface Contents {
+  data: boolean;
+  triggers: boolean;
+}
+
 /** A logical file that lies beside its physical file is rebased on that file's namesake in the new library, if any. */
 function describeDuplicate(job: Job, { object, description }: DatabaseFile, library: string): DatabaseDescription {
   if (description.kind === 'physical') return description;
-  const formats = description.formats.map((format) => {
-    const physical = { library, name: format.physical.name };
-    const moves = format.physical.library === object.library && findDatabaseFile(job.estate, physical, job);
-    return moves ? { ...format, physical } : format;
-  });
+  const rebased = (physical: QualifiedName): QualifiedName => {
+    const namesake = { library, name: physical.name };
+    return physical.library === object.library && findDatabaseFile(job.estate, namesake, job) ? namesake : physical;
+  };
+  const formats = description.formats.map((format) => ({
+    ...format,
+    physical: rebased(format.physical),
+    ...(format.others && { others: format.others.map(rebased) }),
+  }));
   return { ...description, formats };
 }
 
@@ -56,7 +67,7 @@ function* copyData(job: Job, file: DatabaseFile, member: Member, copy: DatabaseF
   }
 }
 
-function* duplicateFile(job: Job, file: DatabaseFile, target: QualifiedName, withData: boolean): Steps {
+function* duplicateFile(job: Job, file: DatabaseFile, target: QualifiedName, contents: Contents): Steps {
   const { estate } = job;
   const { object } = file;
   const members = estate.attached(Members);
@@ -67,25 +78,34 @@ function* duplicateFile(job: Job, file: DatabaseFile, target: QualifiedName, wit
       // Looked up afresh, because other jobs run during the copy.
       const member = members.find(object, memberName);
       if (!member) continue;
-      const wanted = { ...member, name: member.name === object.name ? target.name : member.name };
+      const newName = member.name === object.name ? target.name : member.name;
+      const wanted = { ...member, name: newName, shared: members.isShared(member) };
       if (file.description.kind === 'logical') {
-        const bases = members.list(physicalFileOf(estate, file.description, job).object);
-        yield* addLogicalMember(job, copy, wanted, bases.find(({ id }) => id === member.basedOn)?.name);
+        const bases = slotsOf(file.description).map((): string[] => []);
+        for (const { slot, base } of baseMembersOf(job, file.description, member)) bases[slot].push(base.name);
+        yield* addLogicalMember(job, copy, wanted, bases);
       } else {
         const added = addPhysicalMember(estate, copy, wanted);
-        if (withData) yield* copyData(job, file, member, copy, added);
+        if (contents.data) yield* copyData(job, file, member, copy, added);
       }
     }
   } catch (thrown) {
     estate.objects.delete(copy.object);
     throw thrown;
   }
+  const triggers = estate.attached(Triggers);
+  // A trigger program that lies beside its file is looked for beside the copy.
+  const moved = ({ program, ...trigger }: Trigger): Trigger => ({
+    ...trigger,
+    program: program.library === object.library ? { ...program, library: copy.object.library } : program,
+  });
+  if (contents.triggers) triggers.set(copy.object, triggers.of(object).map(moved));
 }
 
-function* duplicate(job: Job, object: SystemObject, target: QualifiedName, withData: boolean): Steps {
+function* duplicate(job: Job, object: SystemObject, target: QualifiedName, contents: Contents): Steps {
   const { objects } = job.estate;
   const file = object.type === '*FILE' ? asDatabaseFile(job.estate, object) : undefined;
-  if (file) return yield* duplicateFile(job, file, target, withData);
+  if (file) return yield* duplicateFile(job, file, target, contents);
   const { type, attribute, text } = object;
   objects.create({ ...target, type, attribute, text, definition: objects.definition(object) }, job);
 }
@@ -101,12 +121,12 @@ export const CRTDUPOBJ = defineCommand({
     TOLIB: withDefault(name('*FROMLIB', '*SAME', '*CURLIB'), '*FROMLIB'),
     NEWOBJ: withDefault(name('*OBJ', '*SAME'), '*OBJ'),
     DATA: yesNo(false),
-    // No file has constraints or triggers yet, so there are none to leave behind.
+    // No file has constraints yet, so there are none to leave behind.
     CST: yesNo(true),
     TRG: yesNo(true),
   },
   unsupported: 'ASPDEV TOASPDEV FILEID ACCCTL',
-  *run(job, { OBJ, FROMLIB, OBJTYPE, TOLIB, NEWOBJ, DATA }) {
+  *run(job, { OBJ, FROMLIB, OBJTYPE, TOLIB, NEWOBJ, DATA, TRG }) {
     const { objects } = job.estate;
     const isGeneric = OBJ.includes('*');
     if (isGeneric && !NEWOBJ.startsWith('*')) throw new Fault('CPF2109');
@@ -131,7 +151,12 @@ export const CRTDUPOBJ = defineCommand({
       const library =
         TOLIB === '*CURLIB' ? job.libraryList.currentOrDefault : TOLIB.startsWith('*') ? object.library : TOLIB;
       try {
-        yield* duplicate(job, object, { library, name: NEWOBJ.startsWith('*') ? object.name : NEWOBJ }, DATA);
+        yield* duplicate(
+          job,
+          object,
+          { library, name: NEWOBJ.startsWith('*') ? object.name : NEWOBJ },
+          { data: DATA, triggers: TRG },
+        );
       } catch (thrown) {
         if (!(thrown instanceof Fault)) throw thrown;
         job.send(thrown.id, 'DIAG', thrown.values);

@@ -7,13 +7,17 @@ import { CRTDUPOBJ } from './duplicate.ts';
 import { JOURNAL_COMMANDS } from './journals.ts';
 import { RTVMBRD } from './member-description.ts';
 import { MEMBER_COMMANDS } from './members.ts';
+import { OPEN_COMMANDS } from './open-file.ts';
 import { OVRDBF } from './override.ts';
 import { RGZPFM } from './reorganize.ts';
+import { TRIGGER_COMMANDS } from './triggers.ts';
 
 export const FILE_COMMANDS: CommandDefinition[] = [
   ...COMMITMENT_COMMANDS,
   ...JOURNAL_COMMANDS,
   ...MEMBER_COMMANDS,
+  ...OPEN_COMMANDS,
+  ...TRIGGER_COMMANDS,
   DSPJRN,
   CPYF,
   CRTDUPOBJ,

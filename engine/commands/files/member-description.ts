@@ -1,5 +1,5 @@
 import { centuryStamp } from '../../system/clock.ts';
-import { type DatabaseFile, isSourceFile, memberView } from '../../system/database-files.ts';
+import { type DatabaseFile, isSourceFile, memberParts } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
 import { type Member, Members } from '../../system/members.ts';
 import { matchesName } from '../../system/names.ts';
@@ -23,12 +23,19 @@ function chosenMember(members: Member[], reference: string, relation: string): M
   return neighbour;
 }
 
-/** A keyed logical member counts the entries of its access path. */
+/** A keyed logical member counts the entries of its access paths, and a join those of its primary file. */
 export function recordCounts(job: Job, file: DatabaseFile, member: Member): { current: number; deleted: number } {
-  const view = memberView(job.estate, file, member);
-  const { counts, blocks } = view.records;
-  if (file.description.kind === 'logical' && view.path.index) return { current: view.count(), deleted: 0 };
-  return { current: counts.live, deleted: blocks.highest - counts.live };
+  const { description } = file;
+  const isLogical = description.kind === 'logical';
+  const parts = memberParts(job.estate, file, member);
+  const totals = { current: 0, deleted: 0 };
+  for (const { view } of isLogical && description.formats[0].join ? parts.slice(0, 1) : parts) {
+    const { counts, blocks } = view.records;
+    const countsEntries = isLogical && view.path.index !== undefined;
+    totals.current += countsEntries ? view.count() : counts.live;
+    totals.deleted += countsEntries ? 0 : blocks.highest - counts.live;
+  }
+  return totals;
 }
 
 export const RTVMBRD = defineCommand({
@@ -77,8 +84,8 @@ export const RTVMBRD = defineCommand({
     wanted.SRCCHGDATE?.setText(isSource ? centuryStamp(member.changed) : '');
     wanted.CRTDATE?.setText(centuryStamp(member.created));
     wanted.TEXT?.setText(member.text);
-    wanted.SHARE?.setText('*NO');
-    wanted.NBRDTAMBRS?.setNumber(isLogical ? 1 : 0);
+    wanted.SHARE?.setText(job.estate.attached(Members).isShared(member) ? '*YES' : '*NO');
+    wanted.NBRDTAMBRS?.setNumber(job.estate.attached(Members).parts(member).length);
     if (!wanted.NBRCURRCD && !wanted.NBRDLTRCD) return;
     const { current, deleted } = recordCounts(job, file, member);
     wanted.NBRCURRCD?.setNumber(current);

@@ -2,7 +2,6 @@
 
 import { authorOf } from '../../runtime/files/open-files.ts';
 import type { CommandDefinition } from '../../system/commands/definition.ts';
-import { CommandGap } from '../../system/commands/syntax.ts';
 import {
   addMember,
   asDatabaseFile,
@@ -12,14 +11,15 @@ import {
   memberView,
 } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
+import { type Bases, basesFrom } from '../../system/logical-slots.ts';
 import { type Member, Members } from '../../system/members.ts';
 import { matchesName } from '../../system/names.ts';
 import { storeSourceText } from '../../system/source-records.ts';
+import { Triggers } from '../../system/triggers.ts';
 import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
 import { defineCommand } from '../command.ts';
 import {
-  choice,
   elements,
   genericName,
   list,
@@ -28,6 +28,7 @@ import {
   orSingle,
   qualifiedName,
   withDefault,
+  yesNo,
 } from '../parameters.ts';
 import { requireDatabaseFile } from './lookup.ts';
 
@@ -41,7 +42,7 @@ function fileToAddTo(job: Job, wanted: QualifiedName, member: string, kind: 'phy
   }
 }
 
-const SHARE = withDefault(choice('*NO'), '*NO');
+const SHARE = yesNo(false);
 
 const ADDPFM = defineCommand({
   name: 'ADDPFM',
@@ -55,7 +56,7 @@ const ADDPFM = defineCommand({
     SHARE,
   },
   unsupported: 'EXPDATE',
-  *run(job, { FILE, MBR, TEXT, SRCTYPE }) {
+  *run(job, { FILE, MBR, TEXT, SRCTYPE, SHARE }) {
     const file = fileToAddTo(job, FILE, MBR, 'physical');
     if (SRCTYPE !== '*NONE' && !isSourceFile(file.description)) {
       throw diagnosed(job, new Fault('SFX3003', FILE.name, file.object.library), 'CPF7306', [
@@ -64,7 +65,7 @@ const ADDPFM = defineCommand({
         FILE.library,
       ]);
     }
-    yield* addMember(job, file, { name: MBR, text: TEXT, type: SRCTYPE === '*NONE' ? '' : SRCTYPE });
+    yield* addMember(job, file, { name: MBR, text: TEXT, shared: SHARE, type: SRCTYPE === '*NONE' ? '' : SRCTYPE });
   },
 });
 
@@ -75,7 +76,7 @@ const dataMember = elements({
 
 const ADDLFM = defineCommand({
   name: 'ADDLFM',
-  summary: 'Adds a member to a logical file, over one member of its physical file.',
+  summary: 'Adds a member to a logical file, over members of its physical files.',
   positional: 'FILE MBR',
   parameters: {
     FILE: qualifiedName(),
@@ -84,19 +85,15 @@ const ADDLFM = defineCommand({
     TEXT: objectText(),
     SHARE,
   },
-  *run(job, { FILE, MBR, DTAMBRS, TEXT }) {
+  *run(job, { FILE, MBR, DTAMBRS, TEXT, SHARE }) {
     const file = fileToAddTo(job, FILE, MBR, 'logical');
-    const [base, ...others] = DTAMBRS === '*ALL' ? [] : DTAMBRS;
-    if (others.length > 0 || base?.members.length > 1) throw new CommandGap('DTAMBRS with several members');
-    if (base?.members[0] === '*NONE') throw new CommandGap('DTAMBRS(*NONE)');
-    if (base && file.description.kind === 'logical') {
-      const [{ physical }] = file.description.formats;
-      const { library, name: baseName } = base.file;
-      if (baseName !== physical.name || (!library.startsWith('*') && library !== physical.library)) {
-        throw diagnosed(job, new Fault('CPF3204', baseName, library), 'CPF7306', [MBR, FILE.name, file.object.library]);
-      }
+    let bases: Bases | undefined;
+    try {
+      bases = file.description.kind === 'logical' ? basesFrom(file.description, DTAMBRS) : undefined;
+    } catch (thrown) {
+      throw diagnosed(job, thrown, 'CPF7306', [MBR, FILE.name, file.object.library]);
     }
-    yield* addMember(job, file, { name: MBR, text: TEXT }, base?.members[0]);
+    yield* addMember(job, file, { name: MBR, text: TEXT, shared: SHARE }, bases);
   },
 });
 
@@ -142,6 +139,8 @@ export function clearMember(job: Job, file: DatabaseFile, member: Member): void 
   const { object, description } = file;
   const isBusy = estate.attached(Members).isInUse(member) || estate.locks.heldByAnother(job, object, member.name);
   if (isBusy) throw new Fault('CPF3130', object.name, member.name, object.library);
+  if (estate.attached(Triggers).has(object, 'delete'))
+    throw new Fault('CPF3157', object.name, member.name, object.library);
   if (isSourceFile(description)) storeSourceText(estate, member, '');
   else memberView(estate, file, member).records.clear(authorOf(job));
 }

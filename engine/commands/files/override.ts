@@ -30,6 +30,13 @@ const searchedPosition = map(
   },
 );
 
+export const SEQONLY = optional(
+  elements({
+    only: choice('*YES', '*NO'),
+    records: optional(integer(1, 32767, '*BUF32KB', '*BUF64KB', '*BUF128KB', '*BUF256KB')),
+  }),
+);
+
 export const OVRDBF = defineCommand({
   name: 'OVRDBF',
   summary: 'Redirects a database file that a program opens, or changes how it is opened.',
@@ -37,30 +44,28 @@ export const OVRDBF = defineCommand({
   parameters: {
     FILE: name(),
     TOFILE: withDefault(orSingle(qualifiedName(), '*FILE'), '*FILE'),
-    MBR: optional(name('*FIRST', '*LAST')),
+    MBR: optional(name('*FIRST', '*LAST', '*ALL')),
     POSITION: optional(orSingle(searchedPosition, '*NONE', '*START', '*END')),
     WAITRCD: optional(integer(1, 32767, '*IMMED', '*NOMAX')),
     LVLCHK: optional(choice('*NO')),
     SECURE: yesNo(false),
     OVRSCOPE: withDefault(choice('*ACTGRPDFN', '*CALLLVL', '*JOB'), '*ACTGRPDFN'),
-    SHARE: optional(choice('*NO')),
+    SHARE: optional(choice('*NO', '*YES')),
+    OPNSCOPE: optional(choice('*ACTGRPDFN', '*JOB')),
     // These three tune the machine's buffering. Every open here sees every change at once, whatever they say.
-    SEQONLY: optional(
-      elements({
-        only: choice('*YES', '*NO'),
-        records: optional(integer(1, 32767, '*BUF32KB', '*BUF64KB', '*BUF128KB', '*BUF256KB')),
-      }),
-    ),
+    SEQONLY,
     NBRRCDS: optional(integer(1, 32767)),
     FRCRATIO: optional(integer(1, 32767, '*NONE')),
   },
-  unsupported: 'RCDFMTLCK FMTSLR WAITFILE REUSEDLT EOFDLY EXPCHK INHWRT OPNSCOPE DSTDTA',
-  run(job, { FILE, TOFILE, MBR, POSITION, WAITRCD, LVLCHK, SECURE, OVRSCOPE }) {
+  unsupported: 'RCDFMTLCK FMTSLR WAITFILE REUSEDLT EOFDLY EXPCHK INHWRT DSTDTA',
+  run(job, { FILE, TOFILE, MBR, POSITION, WAITRCD, LVLCHK, SECURE, OVRSCOPE, SHARE, OPNSCOPE }) {
     const attributes: DatabaseOverride = {};
     if (MBR) attributes.member = MBR;
     if (POSITION) attributes.position = POSITION === '*NONE' ? '*START' : POSITION;
     if (WAITRCD) attributes.waitSeconds = WAITRCD === '*IMMED' ? 0 : WAITRCD === '*NOMAX' ? -1 : WAITRCD;
     if (LVLCHK) attributes.levelCheck = false;
+    if (SHARE) attributes.share = SHARE === '*YES';
+    if (OPNSCOPE) attributes.jobScope = OPNSCOPE === '*JOB';
     const toFile = TOFILE === '*FILE' ? undefined : TOFILE;
     job.overrides.add(
       FILE,

@@ -2,9 +2,8 @@
 
 import type { FileDescription } from '../../values/layout.ts';
 import type { Diagnostic, SourceMember } from '../compiler.ts';
-import { type DdsSource, readDds } from './columns.ts';
+import { readDds } from './columns.ts';
 import { DdsContext, type FileFinder } from './context.ts';
-import { findKeyword } from './keywords.ts';
 import { compileLogical } from './logical.ts';
 import { type Outline, outline } from './outline.ts';
 import { compilePhysical } from './physical.ts';
@@ -25,20 +24,11 @@ const KINDS: Record<DdsKind, [FileRules, (file: Outline, context: DdsContext) =>
   printer: [PRINTER_RULES, compilePrinter],
 };
 
-/** One diagnostic for the kind of file says more than one for each of its keywords. */
-function refuseUnsupportedLogical({ entries }: DdsSource, context: DdsContext): void {
-  const records = entries.filter(({ nameType }) => nameType === 'R');
-  const join = records.find((record) => findKeyword(record, 'JFILE'));
-  if (join) context.unsupported('A join logical file', join);
-  else if (records.length > 1) context.unsupported('A logical file with several record formats', records[1]);
-}
-
 export function compileDds(kind: DdsKind, source: SourceMember, environment: FileFinder): FileCompilation {
   const context = new DdsContext(source.name, environment);
   const { diagnostics } = context;
   const [rules, compile] = KINDS[kind];
   const read = readDds(source.text, context);
-  if (kind === 'logical') refuseUnsupportedLogical(read, context);
   // Each stage trusts the checks of the one before it.
   const file = diagnostics.failed ? undefined : outline(read, rules, context);
   const description = file && !diagnostics.failed ? compile(file, context) : undefined;

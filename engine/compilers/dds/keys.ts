@@ -19,9 +19,6 @@ export function compileKeys(
   context: DdsContext,
 ): KeyField[] {
   const entries = record.keys.filter(({ name }) => name !== '*NONE');
-  if (entries.length > 0 && entries.length < record.keys.length) {
-    context.unsupported('The key field *NONE beside other key fields', record.keys[0]);
-  }
   reportRepeats(entries, context);
   let bytes = 0;
   const keys = entries.flatMap((entry): KeyField[] => {
@@ -51,4 +48,10 @@ export function duplicateKeyRule(
   if (first && file.records[0].keys.length === 0) context.report(DDS.requires, first, first.name, 'a key field');
   if (keywordValue(file, 'UNIQUE') === '*EXCNULL') context.unsupported('UNIQUE(*EXCNULL)', first);
   return { unique: first?.name === 'UNIQUE', duplicates: first?.name === 'LIFO' ? 'LIFO' : 'FIFO' };
+}
+
+/** Undefined unless *NONE stands before a key field. */
+export function keyPositions({ keys }: RecordOutline): number[] | undefined {
+  const positions = keys.flatMap(({ name }, position) => (name === '*NONE' ? [] : position));
+  return positions.some((position, index) => position !== index) ? positions : undefined;
 }

@@ -1,187 +1,99 @@
-// Logical files over one physical file.
+// Logical files: simple, with several formats, and joins.
 
-import { charType, type DataType, isDecimal, isNumeric, isString, zonedType } from '../../values/data-type.ts';
-import type { Field, FieldSource, LogicalFileDescription, RecordFormat } from '../../values/layout.ts';
-import { HEX_CCSID } from '../../values/string-bytes.ts';
-import type { Entry } from './columns.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { LogicalFileDescription, LogicalFormat } from '../../values/layout.ts';
+import { mergedKeyCount } from '../../values/record-format.ts';
 import type { DdsContext, FoundFile } from './context.ts';
-import { fieldType, lengthOf, typeLetter } from './field-types.ts';
-import { defined, describeField } from './fields.ts';
-import { layOut, sharedFormat } from './formats.ts';
-import { compileKeys, duplicateKeyRule } from './keys.ts';
-import { findKeyword, type Keyword } from './keywords.ts';
+import { defined } from './fields.ts';
+import { layOut } from './formats.ts';
+import { compileJoin, joinedFields } from './join.ts';
+import { compileKeys, duplicateKeyRule, keyPositions } from './keys.ts';
+import { findKeyword } from './keywords.ts';
+import { fieldFinder, mappedFields } from './logical-fields.ts';
 import { DDS } from './messages.ts';
 import type { Outline, RecordOutline } from './outline.ts';
 import { compileSelection } from './selection.ts';
 
-interface MappedField {
-  field: Field;
-  source: FieldSource;
-}
-
-type Named = Pick<Entry, 'name' | 'line'>;
-
-function physicalField({ name, line }: Named, physical: FoundFile, context: DdsContext): Field | undefined {
-  const field = physical.description.formats[0].fields.find((other) => other.name === name);
-  return field ?? context.report(DDS.fieldNotFound, { line }, name, physical.name);
-}
-
-function concatenated(
-  entry: Entry,
-  keyword: Keyword,
-  physical: FoundFile,
-  context: DdsContext,
-): MappedField | undefined {
-  const names = keyword.arguments.map(({ text }) => text);
-  const parts = names.flatMap((name) => physicalField({ name, line: keyword.line }, physical, context) ?? []);
-  const unfit = parts.find(({ type }) => (isDecimal(type) ? type.scale > 0 : type.kind !== 'char'));
-  if (unfit) return context.report(DDS.badMapping, entry, entry.name, unfit.name);
-  if (parts.length < names.length) return undefined;
-  if (parts.some(({ type, nullable }) => nullable || (isString(type) && type.prefix > 0))) {
-    return context.unsupported('CONCAT of varying-length or null-capable fields', keyword);
-  }
-  const length = parts.reduce((total, { type }) => total + lengthOf(type), 0);
-  const type = parts.every((part) => isDecimal(part.type)) ? zonedType(length, 0) : charType(length);
-  const ccsid = parts.some((part) => part.ccsid === HEX_CCSID) ? HEX_CCSID : parts[0].ccsid;
-  return { field: { name: entry.name, type, offset: 0, ccsid }, source: { fields: names } };
-}
-
-function substring(entry: Entry, keyword: Keyword, whole: MappedField, context: DdsContext): MappedField | undefined {
-  const [, start, length = Number(entry.length)] = keyword.arguments.map(({ text }) => Number(text));
-  const { type, ccsid, nullable, name } = whole.field;
-  if (entry.usage !== 'I') return context.report(DDS.requires, entry, 'SST', 'an I in column 38');
-  if (type.kind === 'ucs2' || (isString(type) && type.prefix > 0)) {
-    return context.unsupported('SST of a varying-length or graphic field', keyword);
-  }
-  const simple = whole.source.fields.length === 1 && !whole.source.substring;
-  const inside = start >= 1 && length >= 1 && start + length - 1 <= lengthOf(type);
-  if (
-    !simple ||
-    !inside ||
-    (type.kind !== 'char' && type.kind !== 'zoned') ||
-    Number(entry.length || length) !== length
-  ) {
-    return context.report(DDS.badMapping, entry, entry.name, name);
-  }
-  const field = { name: entry.name, type: charType(length), offset: 0, ccsid, nullable };
-  return { field, source: { fields: whole.source.fields, substring: { start, length } } };
-}
-
-/** What the entry would be if it changed no attribute. */
-function underlying(
-  entry: Entry,
-  earlier: MappedField[],
-  physical: FoundFile,
-  context: DdsContext,
-): MappedField | undefined {
-  const [keyword, second] = entry.keywords.filter(({ name }) => ['CONCAT', 'RENAME', 'SST'].includes(name));
+function physicalFiles(record: RecordOutline, context: DdsContext): FoundFile[] | undefined {
+  const [keyword, second] = record.keywords.filter(({ name }) => name === 'PFILE' || name === 'JFILE');
+  if (!keyword) return context.report(DDS.requires, record, 'A logical record format', 'PFILE or JFILE');
   if (second) return context.report(DDS.conflict, second, second.name, keyword.name);
-  if (keyword?.name === 'CONCAT') return concatenated(entry, keyword, physical, context);
-  const name = keyword?.arguments[0].text ?? entry.name;
-  const own = keyword?.name === 'SST' ? earlier.find(({ field }) => field.name === name) : undefined;
-  const field = own?.field ?? physicalField({ name, line: entry.line }, physical, context);
-  const whole = own ?? (field && { field, source: { fields: [name] } });
-  return whole && keyword?.name === 'SST' ? substring(entry, keyword, whole, context) : whole;
+  const files = keyword.arguments.flatMap(({ text }) => {
+    const file = context.findFile(text, keyword);
+    return (
+      (!file || file.description.kind === 'physical' ? file : context.report(DDS.notPhysical, keyword, file.name)) ?? []
+    );
+  });
+  return files.length === keyword.arguments.length ? files : undefined;
 }
 
-/** Characters and zoned digits stand for each other only byte for byte. */
-function isConvertible(from: DataType, to: DataType): boolean {
-  if (from.kind === to.kind || (isNumeric(from) && isNumeric(to))) return true;
-  const sameBytes = (text: DataType, number: DataType): boolean =>
-    text.kind === 'char' && text.prefix === 0 && number.kind === 'zoned' && text.length === number.digits;
-  return sameBytes(from, to) || sameBytes(to, from);
-}
-
-function logicalField(
-  entry: Entry,
-  earlier: MappedField[],
-  physical: FoundFile,
-  context: DdsContext,
-): MappedField | undefined {
-  if (!['', 'B', 'I'].includes(entry.usage)) return context.report(DDS.badColumns, entry, 'column 38');
-  if (!['', 'R'].includes(entry.reference)) return context.report(DDS.badColumns, entry, 'column 29');
-  const mapped = underlying(entry, earlier, physical, context);
-  if (!mapped) return undefined;
-  const base = mapped.field;
-  const letter = typeLetter(entry, base, 'P');
-  const unchanged = typeLetter({ ...entry, dataType: '' }, base, 'P');
-  if (letter !== unchanged && /[LTZG]/.test(letter + unchanged)) {
-    return context.unsupported(`A logical field of type ${letter} over one of type ${unchanged}`, entry);
+/** Reports what belongs only in a join, or only outside one. */
+function checkKind(file: Outline, record: RecordOutline, isJoin: boolean, context: DdsContext): void {
+  const keywords = [file, record, ...record.fields].flatMap((owner) => owner.keywords);
+  for (const keyword of keywords) {
+    if (isJoin && ['UNIQUE', 'FORMAT'].includes(keyword.name))
+      context.report(DDS.conflict, keyword, keyword.name, 'JFILE');
+    if (!isJoin && ['JDFTVAL', 'JREF'].includes(keyword.name))
+      context.report(DDS.requires, keyword, keyword.name, 'JFILE');
   }
-  // A new length makes a varying field fixed, unless the entry has VARLEN.
-  const baseType: DataType = entry.length && isString(base.type) ? { ...base.type, prefix: 0 } : base.type;
-  const type = fieldType(letter, entry, baseType, context);
-  if (!type) return undefined;
-  if (!isConvertible(base.type, type)) return context.report(DDS.badMapping, entry, entry.name, base.name);
-  const field = {
-    ...describeField(entry, type, base, context),
-    nullable: base.nullable,
-    inputOnly: entry.usage === 'I' || undefined,
-  };
-  return { field: defined(field), source: mapped.source };
-}
-
-function formatToShare(record: RecordOutline, physical: FoundFile, context: DdsContext): RecordFormat | undefined {
-  const keyword = findKeyword(record, 'FORMAT');
-  if (keyword) return sharedFormat(record, keyword, context);
-  const [format] = physical.description.formats;
-  return format.name === record.name ? format : context.report(DDS.formatNotFound, record, record.name, physical.name);
-}
-
-function mappedFields(record: RecordOutline, physical: FoundFile, context: DdsContext): MappedField[] {
-  const mapped: MappedField[] = [];
-  if (record.fields.length > 0 && !findKeyword(record, 'FORMAT')) {
-    for (const entry of record.fields) {
-      const field = logicalField(entry, mapped, physical, context);
-      if (field) mapped.push(field);
-    }
-    return mapped;
+  if (isJoin && file.records.length > 1) context.report(DDS.conflict, record, 'JFILE', 'another record format');
+  if (!isJoin && record.joins.length > 0)
+    context.report(DDS.requires, record.joins[0], 'A join specification', 'JFILE');
+  if (file.records.length > 1 && record.keys.length === 0) {
+    context.report(DDS.requires, record, 'Each of several record formats', 'a key field or *NONE');
   }
-  const format = formatToShare(record, physical, context);
-  const sources = format && 'sources' in format ? (format as LogicalFileDescription['formats'][0]).sources : undefined;
-  for (const [index, field] of format?.fields.entries() ?? []) {
-    const source = sources?.[index] ?? { fields: [field.name] };
-    const parts = source.fields.map((name) => physicalField({ name, line: record.line }, physical, context));
-    if (!sources && parts[0] && !isConvertible(parts[0].type, field.type)) {
-      context.report(DDS.badMapping, record, field.name, field.name);
-    }
-    mapped.push({ field, source });
-  }
-  return mapped;
-}
-
-function physicalFile(record: RecordOutline, context: DdsContext): FoundFile | undefined {
-  const keyword = findKeyword(record, 'PFILE');
-  if (!keyword) return context.report(DDS.requires, record, 'A logical record format', 'PFILE');
-  if (keyword.arguments.length > 1) return context.unsupported('A logical file over several physical files', keyword);
-  const file = context.findFile(keyword.arguments[0].text, keyword);
-  return !file || file.description.kind === 'physical' ? file : context.report(DDS.notPhysical, keyword, file.name);
-}
-
-export function compileLogical(file: Outline, context: DdsContext): LogicalFileDescription | undefined {
-  const [record] = file.records;
-  const physical = physicalFile(record, context);
-  if (!physical) return undefined;
-  const mapped = mappedFields(record, physical, context);
-  if (context.diagnostics.failed) return undefined;
-
-  /** Keys and tests may also use the physical name of a renamed field. */
-  const find = (entry: Named): Field | undefined => {
-    const named = mapped.find(({ field }) => field.name === entry.name);
-    const using = named ?? mapped.find(({ source }) => !source.substring && source.fields.includes(entry.name));
-    if (!using) return context.report(DDS.fieldNotFound, entry, entry.name, record.name);
-    if (named || using.source.fields.length === 1) return using.field;
-    return context.unsupported('A key or select/omit field that is only part of a CONCAT field', entry);
-  };
   if (record.selection.length > 0 && record.keys.length === 0 && !findKeyword(file, 'DYNSLT')) {
     context.report(DDS.requires, record.selection[0], 'A select or omit line', 'a key field or DYNSLT');
   }
-  const fields = mapped.map(({ field }) => field);
-  const format = {
-    ...layOut(record, fields, compileKeys(record, find, context), context),
-    physical: { library: physical.library, name: physical.name },
+}
+
+function compileFormat(file: Outline, record: RecordOutline, context: DdsContext): LogicalFormat | undefined {
+  const isJoin = findKeyword(record, 'JFILE') !== undefined;
+  checkKind(file, record, isJoin, context);
+  const files = physicalFiles(record, context);
+  if (!files) return undefined;
+  const all = isJoin ? joinedFields(record, files, context) : mappedFields(record, files[0], context);
+  if (context.diagnostics.failed) return undefined;
+  const hidden = record.fields.filter(({ usage }) => usage === 'N').map(({ name }) => name);
+  const mapped = all.filter(({ field }) => !hidden.includes(field.name));
+  if (mapped.length === 0) return context.report(DDS.noFields, record, record.name);
+  const tested = record.selection.find(({ name }) => hidden.includes(name));
+  if (tested) return context.unsupported('A select/omit field with usage N', tested);
+  const find = fieldFinder(record, mapped, context);
+  const keys = compileKeys(record, find, context);
+  const [physical, ...others] = files.map(({ library, name }) => ({ library, name }));
+  return defined({
+    ...layOut(
+      record,
+      mapped.map(({ field }) => field),
+      keys,
+      context,
+    ),
+    physical,
+    others: others.length > 0 ? others : undefined,
+    keyPositions: keyPositions(record),
     sources: mapped.map(({ source }) => source),
     selection: compileSelection(record.selection, find, context),
-  };
-  return { kind: 'logical', ...duplicateKeyRule(file, context), formats: [format] };
+    join: isJoin ? compileJoin(file, files, all, keys, context) : undefined,
+  });
+}
+
+/** What decides the bytes of a key field's stored key. */
+function keyShape({ keys, fields }: LogicalFormat, index: number): unknown {
+  const { name, ...order } = keys[index];
+  const field = fields.find((each) => each.name === name);
+  return [order, field?.type, field?.nullable ?? false];
+}
+
+export function compileLogical(file: Outline, context: DdsContext): LogicalFileDescription | undefined {
+  const formats = file.records.flatMap((record) => compileFormat(file, record, context) ?? []);
+  if (context.diagnostics.failed) return undefined;
+  for (let later = 1; later < formats.length; later++) {
+    const pair = formats.slice(later - 1, later + 1);
+    for (const [index, { name }] of pair[1].keys.slice(0, mergedKeyCount(pair)).entries()) {
+      if (isDeepStrictEqual(keyShape(pair[0], index), keyShape(pair[1], index))) continue;
+      context.report(DDS.unlikeFields, file.records[later], name, pair[0].keys[index].name);
+    }
+  }
+  return { kind: 'logical', ...duplicateKeyRule(file, context), formats };
 }

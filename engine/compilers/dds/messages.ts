@@ -18,7 +18,10 @@ export const DDS = {
   badArguments: error('SFX4104', '&1 takes &2.'),
   badName: error('SFX4105', '&1 is not a valid name.'),
   repeatedName: error('SFX4106', '&1 is defined more than once.'),
-  misplaced: error('SFX4107', 'This line is out of order: records come first, then their fields, keys and selection.'),
+  misplaced: error(
+    'SFX4107',
+    'This line is out of order: records come first, then their joins, fields, keys and selection.',
+  ),
   noRecord: error('SFX4108', 'The file defines no record format.'),
   noFields: error('SFX4109', 'Record format &1 has no fields.'),
   oneFormat: error('SFX4110', 'A physical file has only one record format.'),
@@ -36,4 +39,6 @@ export const DDS = {
   badEditing: error('SFX4122', '&1'),
   unmappable: error('SFX4123', 'The character &1 does not exist in CCSID &2.'),
   keyTooLong: error('SFX4124', 'A key may have at most &1 fields and &2 bytes.'),
+  unlikeFields: error('SFX4125', 'Field &1 must have the same type, length and ordering as field &2.'),
+  notJoined: error('SFX4126', '&1 does not name exactly one of the files on JFILE.'),
 } satisfies Record<string, DiagnosticDescription>;

@@ -9,6 +9,7 @@ import { type FileRules, type Level, SYNTAX } from './rules.ts';
 export interface RecordOutline extends Entry {
   /** Named fields and constants. */
   fields: Entry[];
+  joins: Entry[];
   keys: Entry[];
   selection: Entry[];
 }
@@ -50,12 +51,21 @@ function checkEntry(entry: Entry, level: Level, rules: FileRules, context: DdsCo
   }
   const placed = allowed.includes('position');
   if (entry.when && !placed) context.report(DDS.badColumns, entry, 'columns 7 to 16');
-  const nameless = entry.name === '' ? placed || level === 'select/omit' : entry.name === '*NONE' && level === 'key';
+  const nameless =
+    entry.name === ''
+      ? placed || level === 'select/omit' || level === 'join'
+      : entry.name === '*NONE' && level === 'key';
   if (!nameless && !NAME.test(entry.name)) context.report(DDS.badName, entry, entry.name || 'A blank');
   checkKeywords(entry.keywords, level, rules, context);
 }
 
-const LEVELS: Record<string, Level | undefined> = { R: 'record', K: 'key', S: 'select/omit', O: 'select/omit' };
+const LEVELS: Record<string, Level | undefined> = {
+  R: 'record',
+  J: 'join',
+  K: 'key',
+  S: 'select/omit',
+  O: 'select/omit',
+};
 
 export function outline(source: DdsSource, rules: FileRules, context: DdsContext): Outline {
   checkKeywords(source.keywords, 'file', rules, context);
@@ -69,8 +79,9 @@ export function outline(source: DdsSource, rules: FileRules, context: DdsContext
       continue;
     }
     checkEntry(entry, level, rules, context);
-    if (level === 'record') records.push({ ...entry, fields: [], keys: [], selection: [] });
+    if (level === 'record') records.push({ ...entry, fields: [], joins: [], keys: [], selection: [] });
     else if (record && level === 'select/omit') record.selection.push(entry);
+    else if (record && level === 'join' && record.fields.length + record.keys.length === 0) record.joins.push(entry);
     else if (record && level === 'key' && record.selection.length === 0) record.keys.push(entry);
     else if (record && level === 'field' && record.keys.length === 0) record.fields.push(entry);
     else context.report(DDS.misplaced, entry);

@@ -2,7 +2,7 @@
 
 import type { Column } from './columns.ts';
 
-export type Level = 'file' | 'record' | 'field' | 'key' | 'select/omit';
+export type Level = 'file' | 'record' | 'join' | 'field' | 'key' | 'select/omit';
 
 export interface FileRules {
   keywords: Partial<Record<Level, string[]>>;
@@ -40,14 +40,15 @@ export const PHYSICAL_RULES: FileRules = {
 
 export const LOGICAL_RULES: FileRules = {
   keywords: {
-    file: words('DYNSLT FIFO LIFO UNIQUE'),
-    record: words('FORMAT PFILE TEXT'),
-    field: [...DATABASE_FIELD, ...words('CONCAT RENAME SST')],
+    file: words('DYNSLT FIFO JDFTVAL LIFO UNIQUE'),
+    record: words('FORMAT JFILE PFILE TEXT'),
+    join: words('JDUPSEQ JFLD JOIN'),
+    field: [...DATABASE_FIELD, ...words('CONCAT JREF RENAME SST')],
     key: DATABASE_KEY,
     'select/omit': words('ALL CMP COMP RANGE VALUES'),
   },
   unsupported: [...DATABASE_UNSUPPORTED, ...words('REFACCPTH TRNTBL')],
-  repeatable: ['CHECK'],
+  repeatable: ['CHECK', 'JDUPSEQ', 'JFLD'],
   conditionable: [],
   // Every logical field refers to a physical one, and working applications say so again with an R.
   fieldColumns: ['reference', 'length', 'dataType', 'decimals', 'usage'],
@@ -91,7 +92,7 @@ const SKIP: Syntax = [/^(?!0+$)0*(1?\d?\d|2[0-4]\d|25[0-5])$/, 'a line number fr
 
 export const SYNTAX: Record<string, Syntax | undefined> = {
   ...Object.fromEntries(
-    words('ABSVAL ALL ALWNULL DESCEND DLTEDT DYNSLT FIFO INDARA LIFO NOALTSEQ PAGNBR SIGNED TIME UNSIGNED').map(
+    words('ABSVAL ALL ALWNULL DESCEND DLTEDT DYNSLT FIFO INDARA JDFTVAL LIFO NOALTSEQ PAGNBR SIGNED TIME UNSIGNED').map(
       (name) => [name, NOTHING],
     ),
   ),
@@ -109,7 +110,12 @@ export const SYNTAX: Record<string, Syntax | undefined> = {
   EDTWRD: STRING,
   FLTPCN: [/^\*(SINGLE|DOUBLE)$/, '*SINGLE or *DOUBLE'],
   FORMAT: NAME,
-  PFILE: [/^[^']+$/, 'the name of a physical file'],
+  JDUPSEQ: [/^[^' ]+( \*DESCEND)?$/, 'a field name, then perhaps *DESCEND'],
+  JFILE: [/^[^' ]+( [^' ]+){1,255}$/, 'the names of 2 to 256 physical files'],
+  JFLD: [/^[^' ]+ [^' ]+$/, 'two field names'],
+  JOIN: [/^[^' ]+ [^' ]+$/, 'two file names or numbers'],
+  JREF: [/^[^' ]+$/, 'a file name or number'],
+  PFILE: [/^[^' ]+( [^' ]+){0,31}$/, 'the names of 1 to 32 physical files'],
   RANGE: [/^\S+ \S+$/, 'a low and a high value'],
   REF: [/^[^' ]+( [^' ]+)?$/, 'a file name, then perhaps a record format'],
   REFFLD: [/^[^' ]+( [^' ]+)?$/, 'a field name, then perhaps a file name or *SRC'],

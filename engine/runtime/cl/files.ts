@@ -9,7 +9,8 @@ import { readBytes } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import { readInteger, readScaled, zonedToPacked } from '../../values/numeric-bytes.ts';
 import { checkedBytes, type Pointer } from '../../values/storage.ts';
-import { type OpenDatabaseFile, openDatabaseFile } from '../files/database-file.ts';
+import type { OpenDatabaseFile } from '../files/data-path.ts';
+import { openDatabaseFile } from '../files/database-file.ts';
 
 export interface ReceivedField {
   offset: number;

@@ -1,68 +1,54 @@
-// Opening a database file in a job: overrides, the library list, the level check, and waiting for records.
+// Opening a database file in a job: overrides, the library list, the level check, sharing, and waiting for records.
 
-import { type CursorAreas, Outcome, type RecordCursor } from '../../store/cursor.ts';
-import type { LockOwner } from '../../store/locks.ts';
-import { MemberCursor } from '../../store/member-cursor.ts';
+import type { CursorAreas } from '../../store/cursor.ts';
 import type { MemberView } from '../../store/member-view.ts';
 import {
   asDatabaseFile,
-  type DatabaseDescription,
   type DatabaseFile,
   isSourceFile,
+  memberParts,
   memberView,
   settingsOf,
 } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
 import { memberLocks } from '../../system/member-locks.ts';
-import { type Member, Members } from '../../system/members.ts';
+import { type Member, type MemberPart, Members } from '../../system/members.ts';
 import type { LockState } from '../../system/object-locks.ts';
 import { firstInexactLine } from '../../system/source-records.ts';
 import type { Steps } from '../../system/steps.ts';
-import { byteLength } from '../../values/data-type.ts';
-import { BLANK_BYTE, type ByteString } from '../../values/ebcdic.ts';
-import { onReclaim } from '../calls.ts';
+import { Triggers } from '../../system/triggers.ts';
+import { currentGroup, onReclaim } from '../calls.ts';
 import { currentCycle } from './commitment.ts';
+import { cursorOver, position, type StartPosition } from './cursors.ts';
+import { type Access, type DataPath, OpenDatabaseFile } from './data-path.ts';
 import { OpenFiles } from './open-files.ts';
-
-export type KeyPosition = '*KEYB' | '*KEYBE' | '*KEY' | '*KEYAE' | '*KEYA';
 
 /** The attributes that OVRDBF sets. */
 export type DatabaseOverride = {
   member?: string;
   waitSeconds?: number;
   levelCheck?: boolean;
-  position?: '*START' | '*END' | { rrn: number } | { relation: KeyPosition; keyCount: number; key: ByteString };
+  position?: StartPosition;
+  share?: boolean;
+  /** OPNSCOPE(*JOB): every activation group can share the open. */
+  jobScope?: boolean;
 };
 
-export interface OpenRequest {
+export interface OpenRequest extends Access {
   name: string;
   /** Absent means *LIBL. */
   library?: string;
   /** Absent means *FIRST. */
   member?: string;
   keyed: boolean;
-  input: boolean;
-  update: boolean;
-  output: boolean;
-  delete: boolean;
   /** Puts the file under commitment control. */
   commit?: boolean;
+  /** It stays open when the resources of the program that opened it are reclaimed. */
+  permanent?: boolean;
+  jobScope?: boolean;
   /** By format name: the level ids that the program was compiled against. */
   levelIds?: Record<string, string>;
   areas: CursorAreas;
-}
-
-export interface OpenDatabaseFile {
-  cursor: RecordCursor;
-  library: string;
-  name: string;
-  member: string;
-  description: DatabaseDescription;
-  /** For a locked record. Infinity where there is no limit. */
-  waitSeconds: number;
-  recordCount(): number;
-  /** Use this, and not the cursor's own. */
-  close(): void;
 }
 
 /** The name, library and attributes that apply to a file once the job's overrides have had their say. */
@@ -76,15 +62,117 @@ export function overridden(
   return { ...(override?.attributes as DatabaseOverride), ...(override?.toFile ?? { name, library }) };
 }
 
-/** A member's records, unless a command has them to itself. It warns if they hold less than the member's source text. */
-export function openView(job: Job, file: DatabaseFile, member: Member, state: LockState): MemberView {
+/** Refuses while a command has the records to itself. It warns if they hold less than the member's source text. */
+export function openParts(job: Job, file: DatabaseFile, member: Member, state: LockState): MemberPart[] {
   const { name, library } = file.object;
-  const view = memberView(job.estate, file, member);
+  const parts = memberParts(job.estate, file, member);
   const isAllocated = job.estate.locks.blocked(job, memberLocks(job, file, member, state));
-  if (view.records.exclusive || isAllocated) throw job.escape('CPF4128', ['', name, library, member.name]);
-  const line = isSourceFile(file.description) ? firstInexactLine(job.estate, member, view.layout.length) : undefined;
+  if (isAllocated || parts.some(({ view }) => view.records.exclusive))
+    throw job.escape('CPF4128', ['', name, library, member.name]);
+  const { length } = parts[0].view.layout;
+  const line = isSourceFile(file.description) ? firstInexactLine(job.estate, member, length) : undefined;
   if (line) job.send('SFX3004', 'DIAG', [name, library, member.name, line]);
-  return view;
+  return parts;
+}
+
+/** The same for a command that works on one physical member. */
+export function openView(job: Job, file: DatabaseFile, member: Member, state: LockState): MemberView {
+  openParts(job, file, member, state);
+  return memberView(job.estate, file, member);
+}
+
+function triggersOver(job: Job, parts: MemberPart[]): DataPath['triggers'] {
+  const found = parts.flatMap(({ view: { records } }) => {
+    const triggers = job.estate.attached(Triggers).over(records);
+    return triggers ? [[records, triggers] as const] : [];
+  });
+  return found.length > 0 ? new Map(found) : undefined;
+}
+
+function openPath(
+  job: Job,
+  file: DatabaseFile,
+  members: Member[],
+  request: OpenRequest,
+  wanted: DatabaseOverride,
+): DataPath {
+  const { description } = file;
+  const { name, library } = file.object;
+  const { keyed, areas } = request;
+  const names = ['', name, library, members[0].name];
+  const isJoin = description.kind === 'logical' && description.formats[0].join !== undefined;
+  const changes = request.update || request.output || request.delete;
+  const state = changes ? '*SHRUPD' : '*SHRRD';
+  const parts = members.flatMap((member) => openParts(job, file, member, state));
+  if (isJoin && changes) throw job.escape('SFX3009', names);
+  const inTurn = members.length > 1;
+  if (inTurn && parts.length > members.length) throw job.unsupported('MBR(*ALL) with members over several members');
+  const cycle = request.commit ? currentCycle(job) : undefined;
+  if (request.commit && !cycle) throw job.escape('CPF4326', names);
+  if (cycle && changes && parts.some(({ view }) => !view.records.journal)) throw job.escape('CPF4328', names);
+  const start = request.input ? wanted.position : undefined;
+  if (typeof start === 'object' && parts.length > 1) throw job.unsupported('OVRDBF POSITION across several members');
+
+  const owner = job.attached(OpenFiles);
+  const cursor = cursorOver(
+    description,
+    parts,
+    { keyed, areas, owner, cycle },
+    (what) => job.unsupported(what),
+    inTurn,
+  );
+  if (start && !position(cursor, parts[0].view, start, owner)) {
+    cursor.close();
+    throw job.escape('CPF4137', names);
+  }
+  const locks = members.flatMap((member) => memberLocks(job, file, member, state));
+  job.estate.locks.take(job, locks);
+  if (cycle) {
+    cursor.boundary(false);
+    cycle.openFiles++;
+  }
+  const wait = wanted.waitSeconds ?? settingsOf(description).waitSeconds;
+  const counted = isJoin || inTurn ? parts.slice(0, 1) : parts;
+  const path: DataPath = {
+    ...{ cursor, library, name, description, keyed, areas, cycle, access: request, opens: 0 },
+    triggers: changes ? triggersOver(job, parts) : undefined,
+    members: members.map((member) => member.name),
+    waitSeconds: wait < 0 ? Number.POSITIVE_INFINITY : wait,
+    recordCount: () => counted.reduce((total, { view }) => total + view.count(), 0),
+    end(): void {
+      cursor.close();
+      job.estate.locks.releaseEach(job, locks);
+      owner.shared.delete(path);
+      if (cycle) cycle.openFiles--;
+    },
+  };
+  return path;
+}
+
+/** The data path that a shared open joins, or a new one that later opens can join. */
+function sharedPath(
+  job: Job,
+  members: Member[],
+  request: OpenRequest,
+  jobScope: boolean,
+  open: () => DataPath,
+): DataPath {
+  const { shared } = job.attached(OpenFiles);
+  const [group, subject] = [currentGroup(job), members.map(({ id }) => id).join()];
+  const candidates = [...shared].filter(([, sharing]) => sharing.subject === subject);
+  const [path] =
+    candidates.find(([, sharing]) => !jobScope && sharing.group === group) ??
+    candidates.find(([, sharing]) => !sharing.group) ??
+    [];
+  if (!path) {
+    const opened = open();
+    shared.set(opened, { subject, group: jobScope ? undefined : group });
+    return opened;
+  }
+  const hasKeys = path.description.formats.some(({ keys }) => keys.length > 0);
+  const differs = (hasKeys && path.keyed !== request.keyed) || Boolean(path.cycle) !== Boolean(request.commit);
+  if (differs) job.send('CPF4123', 'DIAG', ['', path.name, path.library, path.members[0]]);
+  return path;
 }
 
 /** Throws the escape that IBM i sends. The file is closed when the job ends, if not before. */
@@ -98,85 +186,30 @@ export function openDatabaseFile(job: Job, request: OpenRequest): OpenDatabaseFi
   if (!file) throw job.unsupported('Opening a device file as a database file');
   const { description } = file;
   const memberName = wanted.member ?? request.member ?? '*FIRST';
-  if (memberName === '*ALL') throw job.unsupported('Reading all members of a file');
-  const member = estate.attached(Members).find(object, memberName);
-  if (!member) throw job.escape('CPF4102', ['', name, library, memberName]);
+  const catalog = estate.attached(Members);
+  const members = memberName === '*ALL' ? catalog.list(object) : [catalog.find(object, memberName) ?? []].flat();
+  if (members.length === 0) throw job.escape('CPF4102', ['', name, library, memberName]);
 
-  const settings = settingsOf(description);
-  const levelIds = Object.entries((wanted.levelCheck ?? settings.levelCheck) ? (request.levelIds ?? {}) : {});
+  const levelIds = Object.entries(
+    (wanted.levelCheck ?? settingsOf(description).levelCheck) ? (request.levelIds ?? {}) : {},
+  );
   const isCurrent = ([formatName, levelId]: [string, string]): boolean =>
     description.formats.some((format) => format.name === formatName && format.levelId === levelId);
-  if (!levelIds.every(isCurrent)) throw job.escape('CPF4131', ['', name, library, member.name]);
+  if (!levelIds.every(isCurrent)) throw job.escape('CPF4131', ['', name, library, members[0].name]);
 
-  const state = request.update || request.output || request.delete ? '*SHRUPD' : '*SHRRD';
-  const view = openView(job, file, member, state);
-  const locks = memberLocks(job, file, member, state);
-  const owner = job.attached(OpenFiles);
-  const { keyed, areas } = request;
-  const names = ['', name, library, member.name];
-  const cycle = request.commit ? currentCycle(job) : undefined;
-  if (request.commit && !cycle) throw job.escape('CPF4326', names);
-  const changes = request.update || request.output || request.delete;
-  if (cycle && changes && !view.records.journal) throw job.escape('CPF4328', names);
-  const cursor = new MemberCursor(view.records, view.path, { keyed, areas, owner, cycle });
-  if (wanted.position && request.input && !position(cursor, view, wanted.position, owner)) {
-    cursor.close();
-    throw job.escape('CPF4137', names);
-  }
-  estate.locks.take(job, locks);
-  if (cycle) {
-    cursor.boundary(false);
-    cycle.openFiles++;
-  }
-  const close = (): void => {
-    if (!owner.files.delete(opened)) return;
-    cancelReclaim();
-    estate.locks.releaseEach(job, locks);
-    cursor.close();
-    if (cycle) cycle.openFiles--;
-  };
-  const cancelReclaim = onReclaim(job, close);
-  const wait = wanted.waitSeconds ?? settings.waitSeconds;
-  const waitSeconds = wait < 0 ? Number.POSITIVE_INFINITY : wait;
-  const recordCount = (): number => view.count();
-  const opened = { cursor, library, name, member: member.name, description, waitSeconds, recordCount, close };
-  owner.files.add(opened);
+  const areas = { ...request.areas, formats: request.levelIds && Object.keys(request.levelIds) };
+  const open = (): DataPath => openPath(job, file, members, { ...request, areas }, wanted);
+  const jobScope = wanted.jobScope ?? request.jobScope ?? false;
+  const path =
+    (wanted.share ?? catalog.isShared(members[0])) ? sharedPath(job, members, request, jobScope, open) : open();
+  const { files } = job.attached(OpenFiles);
+  const cancelReclaim = request.permanent ? undefined : onReclaim(job, () => opened.close());
+  const opened = new OpenDatabaseFile(path, areas, request, () => {
+    files.delete(opened);
+    cancelReclaim?.();
+  });
+  files.add(opened);
   return opened;
-}
-
-/** False if the record that the override names is not there. */
-function position(
-  cursor: RecordCursor,
-  view: MemberView,
-  at: NonNullable<DatabaseOverride['position']>,
-  owner: LockOwner,
-): boolean {
-  if (at === '*START') return true;
-  if (at === '*END') return cursor.positionAtEnd() === Outcome.done;
-  if ('rrn' in at) return cursor.positionAtRrn(at.rrn) === Outcome.equal;
-  const { relation, keyCount } = at;
-  const { fields } = view.path.keys;
-  if (keyCount > fields.length) return false;
-  const key = Buffer.alloc(
-    fields.reduce((total, field) => total + byteLength(field.type), 0),
-    BLANK_BYTE,
-  );
-  key.write(at.key, 'latin1');
-  // A cursor of its own does the search, so that the program's areas stay as they are.
-  const areas = { record: { bytes: Buffer.alloc(view.layout.length), offset: 0 }, key: { bytes: key, offset: 0 } };
-  const finder = new MemberCursor(view.records, view.path, { keyed: true, areas, owner });
-  try {
-    const pastKey = relation === '*KEYA' || relation === '*KEYBE';
-    const isEqual = finder.positionAt(keyCount) === Outcome.equal;
-    if (relation === '*KEY' && !isEqual) return false;
-    const exact = isEqual && relation === '*KEYBE';
-    if (pastKey && !exact) finder.positionAfter(keyCount);
-    const backward = relation.startsWith('*KEYB') && !exact;
-    const outcome = backward ? finder.readPrevious(false) : finder.readNext(false);
-    return outcome === Outcome.done && cursor.positionAtRrn(finder.rrn) === Outcome.equal;
-  } finally {
-    finder.close();
-  }
 }
 
 /**

@@ -2,7 +2,9 @@
 
 import { Outcome, type RecordCursor } from '../../store/cursor.ts';
 import type { Steps } from '../../system/steps.ts';
-import { duplicateKey, lockFailure, type OpenDatabaseFile, waitForRecord } from '../files/database-file.ts';
+import type { Access, OpenDatabaseFile } from '../files/data-path.ts';
+import { duplicateKey, lockFailure, waitForRecord } from '../files/database-file.ts';
+import { changeWithTriggers, TriggerFailure } from '../files/triggers.ts';
 import { FileStatus, type RpgFile } from './file.ts';
 
 export const Reading = { next: 0, previous: 1, nextEqual: 2, previousEqual: 3, random: 4 } as const;
@@ -14,9 +16,15 @@ export type Positioning = (typeof Positioning)[keyof typeof Positioning];
 /** As the file information data structure spells them. */
 const READ_OPCODES = ['READ', 'READP', 'READE', 'REDPE', 'CHAIN'];
 
+const NEEDED_ACCESS: Record<string, keyof Access | undefined> = { WRITE: 'output', UPDAT: 'update', DELET: 'delete' };
+
 function opened(file: RpgFile, opcode: string): OpenDatabaseFile {
-  if (!file.disk) throw file.fail(opcode, FileStatus.closed);
-  return file.disk;
+  const { disk } = file;
+  if (!disk) throw file.fail(opcode, FileStatus.closed);
+  if (disk.limitedTo && opcode !== 'FEOD' && !disk.limitedTo[NEEDED_ACCESS[opcode] ?? 'input']) {
+    logged(file, opcode, FileStatus.other, ['CPF5149', ['', disk.name, disk.library, disk.member]]);
+  }
+  return disk;
 }
 
 function logged(file: RpgFile, opcode: string, status: number, [id, values]: [string, (string | number)[]]): never {
@@ -51,10 +59,10 @@ function read(cursor: RecordCursor, keyed: boolean, how: Reading, argument: numb
 /** Whether a record was read; undefined if it is locked. */
 function tryRead(file: RpgFile, how: Reading, argument: number, lock: boolean): boolean | undefined {
   const opcode = READ_OPCODES[how];
-  const { cursor } = opened(file, opcode);
+  const { cursor, limitedTo } = opened(file, opcode);
   let outcome: Outcome;
   try {
-    outcome = read(cursor, file.declaration.keyed, how, argument, lock);
+    outcome = read(cursor, file.declaration.keyed, how, argument, lock && limitedTo?.update !== false);
   } catch (thrown) {
     throw file.failWith(opcode, FileStatus.other, thrown);
   }
@@ -101,8 +109,26 @@ function finishChange(file: RpgFile, opcode: string, disk: OpenDatabaseFile, out
   file.finish(opcode, 0);
 }
 
-function change(file: RpgFile, opcode: 'WRITE' | 'UPDAT', rrn: number | undefined): void {
+const TRIGGER_STATUS = { before: 1023, after: 1024 };
+
+const CHANGE_KINDS = { WRITE: 'insert', UPDAT: 'update', DELET: 'delete' } as const;
+
+function* triggeredChange(file: RpgFile, opcode: keyof typeof CHANGE_KINDS, rrn?: number): Steps<boolean> {
   const disk = opened(file, opcode);
+  let outcome: Outcome;
+  try {
+    outcome = yield* changeWithTriggers(file.program.job, disk, CHANGE_KINDS[opcode], rrn);
+  } catch (thrown) {
+    const status = thrown instanceof TriggerFailure ? TRIGGER_STATUS[thrown.time] : FileStatus.other;
+    throw file.failWith(opcode, status, thrown);
+  }
+  finishChange(file, opcode, disk, outcome);
+  return true;
+}
+
+function change(file: RpgFile, opcode: 'WRITE' | 'UPDAT', rrn: number | undefined): boolean | Steps<boolean> {
+  const disk = opened(file, opcode);
+  if (disk.path.triggers) return triggeredChange(file, opcode, rrn);
   const { cursor } = disk;
   let outcome: Outcome;
   try {
@@ -111,36 +137,56 @@ function change(file: RpgFile, opcode: 'WRITE' | 'UPDAT', rrn: number | undefine
     throw file.failWith(opcode, FileStatus.other, thrown);
   }
   finishChange(file, opcode, disk, outcome);
+  return true;
 }
 
 /** With a record number, the record takes the place of a deleted one. */
-export function writeRecord(file: RpgFile, rrn: number | undefined): void {
-  change(file, 'WRITE', rrn);
+export function writeRecord(file: RpgFile, rrn: number | undefined): boolean | Steps<boolean> {
+  return change(file, 'WRITE', rrn);
 }
 
-export function updateRecord(file: RpgFile): void {
-  change(file, 'UPDAT', undefined);
+export function updateRecord(file: RpgFile): boolean | Steps<boolean> {
+  return change(file, 'UPDAT', undefined);
 }
 
-function tryDelete(file: RpgFile, argument: number | undefined): boolean | undefined {
-  const disk = opened(file, 'DELET');
-  const { cursor } = disk;
-  const outcome =
-    argument === undefined
-      ? cursor.delete()
-      : file.declaration.keyed
-        ? cursor.deleteByKey(argument)
-        : cursor.deleteByRrn(argument);
+/** Whether the record to delete was found and locked; undefined if another has it. */
+function tryHold(file: RpgFile, argument: number): boolean | undefined {
+  const { cursor } = opened(file, 'DELET');
+  let outcome: Outcome;
+  try {
+    outcome = file.declaration.keyed ? cursor.holdByKey(argument) : cursor.holdByRrn(argument);
+  } catch (thrown) {
+    throw file.failWith('DELET', FileStatus.other, thrown);
+  }
   if (outcome === Outcome.locked) return undefined;
-  if (argument !== undefined) file.found = outcome === Outcome.done;
-  if (outcome === Outcome.missing) file.finish('DELET', FileStatus.notFound);
-  else finishChange(file, 'DELET', disk, outcome);
-  return outcome === Outcome.done;
+  file.found = outcome === Outcome.done;
+  if (!file.found) file.finish('DELET', FileStatus.notFound);
+  return file.found;
+}
+
+function deleteHeld(file: RpgFile): boolean | Steps<boolean> {
+  const disk = opened(file, 'DELET');
+  if (disk.path.triggers) return triggeredChange(file, 'DELET');
+  let outcome: Outcome;
+  try {
+    outcome = disk.cursor.delete();
+  } catch (thrown) {
+    throw file.failWith('DELET', FileStatus.other, thrown);
+  }
+  finishChange(file, 'DELET', disk, outcome);
+  return true;
+}
+
+function* retryDelete(file: RpgFile, argument: number): Steps<boolean> {
+  const result = (yield* retry(file, 'DELET', () => tryHold(file, argument))) && deleteHeld(file);
+  return typeof result === 'object' ? yield* result : result;
 }
 
 /** With no search argument, deletes the record that was read for update. */
 export function deleteRecord(file: RpgFile, argument: number | undefined): boolean | Steps<boolean> {
-  return tryDelete(file, argument) ?? retry(file, 'DELET', () => tryDelete(file, argument));
+  if (argument === undefined) return deleteHeld(file);
+  const isHeld = tryHold(file, argument);
+  return isHeld === undefined ? retryDelete(file, argument) : isHeld && deleteHeld(file);
 }
 
 export function unlockRecord(file: RpgFile): void {

@@ -61,10 +61,13 @@ export class FileFeedback extends FeedbackArea {
     this.text(9, 10, `${disk || printer ? 1 : 0}${atEnd ? 1 : 0}`);
     this.zoned(11, 15, status);
     this.text(16, 20, opcode);
-    this.text(38, 45, format);
+    const used = this.file.chosenFormat ?? disk?.cursor.format;
+    const among = this.file.declaration.formats?.find(({ external }) => external === used);
+    this.text(38, 45, among?.name ?? format);
     this.binary(243, 246, this.writes);
     this.binary(247, 250, this.reads);
-    this.text(261, 270, format);
+    this.text(261, 270, among?.external ?? format);
+    if (disk && disk.path.members.length > 1) this.text(129, 138, disk.member);
     if (disk) this.binary(397, 400, disk.cursor.rrn);
     else if (printer) {
       this.binary(367, 368, printer.line);

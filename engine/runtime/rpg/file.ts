@@ -4,7 +4,8 @@ import type { Area } from '../../store/cursor.ts';
 import type { Escape, Message } from '../../system/messages.ts';
 import { type ByteString, fromEbcdic } from '../../values/ebcdic.ts';
 import type { Pointer } from '../../values/storage.ts';
-import { type OpenDatabaseFile, openDatabaseFile } from '../files/database-file.ts';
+import type { OpenDatabaseFile } from '../files/data-path.ts';
+import { openDatabaseFile } from '../files/database-file.ts';
 import { openPrinterFile, type PrinterFile } from '../files/printer-file.ts';
 import { statusMessageId } from './errors.ts';
 import { FileFeedback } from './file-feedback.ts';
@@ -20,6 +21,8 @@ export interface FileDeclaration {
   keyed: boolean;
   recordLength: number;
   formatName: string;
+  /** Only for a database file with several formats: each one's name in the file and in the program. */
+  formats?: { external: string; name: string }[];
   /** Absent for a program-described file. */
   levelIds?: Record<string, string>;
   /** ALWNULL(*NO): a record with a null field cannot be read. */
@@ -60,6 +63,8 @@ export class RpgFile {
   equal = false;
   /** The page on which overflow was last reached. */
   overflowPage = 0;
+  /** The format that the operation now under way is held to. */
+  chosenFormat: string | undefined = undefined;
   readonly feedback: FileFeedback | undefined;
 
   constructor(
@@ -77,6 +82,12 @@ export class RpgFile {
     if (status !== 0 || this.status !== 0) this.program.status = status;
     this.status = status;
     this.feedback?.noteOperation(opcode);
+    if (this.chosenFormat) this.choose(undefined);
+  }
+
+  choose(format: string | undefined): void {
+    this.chosenFormat = format;
+    this.disk?.cursor.choose(format);
   }
 
   /** Gives the escape to throw. `cause` is the system's own message, if there is one. */
@@ -87,6 +98,7 @@ export class RpgFile {
     program.failedFile = this;
     program.cause = cause;
     feedback?.noteOperation(opcode);
+    if (this.chosenFormat) this.choose(undefined);
     feedback?.noteError(cause?.id ?? id, program.job.frame.statement);
     return program.job.escape(id, [declaration.name]);
   }
@@ -159,6 +171,18 @@ export function openFile(
 export function closeFile(file: RpgFile): void {
   file.close();
   file.finish('CLOSE', 0);
+}
+
+/** Holds the next operation to one of several formats. */
+export function chooseFormat(file: RpgFile, external: string): void {
+  file.choose(external);
+}
+
+/** Which of several formats the record last read has. */
+export function formatRead(file: RpgFile): number {
+  const format = file.disk?.cursor.format;
+  const index = file.declaration.formats?.findIndex(({ external }) => external === format) ?? -1;
+  return index < 0 ? unidentifiedRecord(file) : index;
 }
 
 export function unidentifiedRecord(file: RpgFile): never {

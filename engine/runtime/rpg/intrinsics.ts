@@ -44,4 +44,6 @@ export const RPG_WAITING = {
   handleByDefault: errors.handleByDefault,
   readArea: dataAreas.readArea,
   readRecord: disk.readRecord,
+  updateRecord: disk.updateRecord,
+  writeRecord: disk.writeRecord,
 };

@@ -3,6 +3,7 @@
 import { FILE_FEEDBACK_FILLED } from '../../../runtime/rpg/file-feedback.ts';
 import { byteLength, charType, type DataType, isDecimal, packedType } from '../../../values/data-type.ts';
 import type { RecordFormat } from '../../../values/layout.ts';
+import { mergedKeyCount } from '../../../values/record-format.ts';
 import * as ir from '../../backend/build.ts';
 import type { FileDefinition, InputField } from '../ast.ts';
 import { constantInteger } from '../lower/constants.ts';
@@ -66,6 +67,8 @@ function chosenFormats(scope: Scope, name: string, keywords: Keywords, device: F
   const description = describeFile(scope, described ? objectName(scope, described) : name);
   if ((description.kind === 'printer') !== (device === 'printer'))
     reject('badDefinition', name, `it is a ${description.kind} file`);
+  if (description.kind === 'logical' && description.formats.some(({ others, join }) => others && !join))
+    reject('badDefinition', name, 'a record format of it is over several physical files');
   const [ignored, included] = [keywords.words('IGNORE'), keywords.words('INCLUDE')];
   const formats = description.formats.filter(
     ({ name }) => !ignored.includes(name) && (included.length === 0 || included.includes(name)),
@@ -73,14 +76,21 @@ function chosenFormats(scope: Scope, name: string, keywords: Keywords, device: F
   return formats.length > 0 ? formats : reject('badDefinition', name, 'it has no record format');
 }
 
-function keyTypes(scope: Scope, keywords: Keywords, [format]: RecordFormat[], name: string): DataType[] {
+export function formatKeyTypes({ keys, fields }: RecordFormat): DataType[] {
+  return keys.flatMap((key) => fields.find((field) => field.name === key.name)?.type ?? []);
+}
+
+/** With several formats, a search of the whole file can use only the key fields that they all have. */
+function keyTypes(scope: Scope, keywords: Keywords, formats: RecordFormat[], name: string): DataType[] {
   if (!keywords.has('KEYED')) return [];
-  if (format) {
-    return format.keys.flatMap((key) => format.fields.find((field) => field.name === key.name)?.type ?? []);
-  }
+  if (formats.length > 0) return formatKeyTypes(formats[0]).slice(0, mergedKeyCount(formats));
   const [kind, length] = keywords.operands('KEYED');
   const bytes = constantInteger(scope, length ?? reject('badDefinition', name, 'its key has no length'));
   return [isSpecial(kind, '*PACKED') ? packedType(bytes * 2 - 1, 0) : charType(bytes)];
+}
+
+function keyLength(format: RecordFormat): number {
+  return formatKeyTypes(format).reduce((size, type) => size + byteLength(type), 0);
 }
 
 function usageOf(keywords: Keywords, device: FileSymbol['device']): FileSymbol['usage'] {
@@ -103,7 +113,9 @@ export function declareFile(scope: Scope, { name, at, designation, keywords: lis
     formats.length === 0 ? constantInteger(scope, length) : Math.max(...formats.map((format) => format.length));
   const keys = keyTypes(scope, keywords, formats, name);
   const hasNulls =
-    scope.control.nulls === '*USRCTL' && device === 'disk' && formats[0]?.fields.some(({ nullable }) => nullable);
+    scope.control.nulls === '*USRCTL' &&
+    device === 'disk' &&
+    formats.some(({ fields }) => fields.some(({ nullable }) => nullable));
   const file: FileSymbol = {
     kind: 'file',
     name,
@@ -119,10 +131,8 @@ export function declareFile(scope: Scope, { name, at, designation, keywords: lis
     qualified: keywords.has('QUALIFIED'),
     handle: ir.temporary(scope.lasting(ir.OPAQUE)),
     recordArea: scope.variable(recordLength),
-    keyArea: scope.variable(
-      formats.length > 0 ? keys.reduce((size, type) => size + byteLength(type), 0) : MAX_KEY_BYTES,
-    ),
-    nullArea: hasNulls ? scope.variable(formats[0].fields.length) : undefined,
+    keyArea: scope.variable(formats.length > 0 ? Math.max(...formats.map(keyLength)) : MAX_KEY_BYTES),
+    nullArea: hasNulls ? scope.variable(Math.max(...formats.map(({ fields }) => fields.length))) : undefined,
   };
   file.formats = formats.map((format) => formatSymbol(scope, file, format));
   scope.files.push(file);

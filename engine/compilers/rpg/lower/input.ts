@@ -14,7 +14,7 @@ import { elementOf, forEachElement } from './arrays.ts';
 import { readField } from './assignment.ts';
 import { isOn, setIndicator, setSignIndicators } from './indicators.ts';
 import { characters } from './operations/moves.ts';
-import { fieldReference, inRecord, moveFields, repairInput } from './records.ts';
+import { fieldReference, hasSeveralFormats, inRecord, moveFields, repairInput, wasRead } from './records.ts';
 import { areaField, partOf, targetOf } from './references.ts';
 import { asNumber, encoded, loadValue } from './values.ts';
 
@@ -47,8 +47,8 @@ function passes(scope: Scope, file: FileSymbol, { position, negated, part, chara
 function recorded(scope: Scope, file: FileSymbol, field: InputField, target?: Reference): Reference {
   const { position, name } = field;
   if (!position) {
-    const named =
-      file.formats[0]?.fields.find((each) => each.name === wordOf(name)) ?? reject('undefinedName', wordOf(name));
+    const format = file.formats.find(({ input }) => input?.fields.includes(field));
+    const named = format?.fields.find((each) => each.name === wordOf(name)) ?? reject('undefinedName', wordOf(name));
     return inRecord(scope, file, named);
   }
   if (position.from < 1 || position.to > file.recordLength || position.to < position.from)
@@ -128,8 +128,9 @@ export function identifying(
   const choices = records.flatMap((record) => {
     const lower = (): Statement[] => {
       if (/^\d/.test(record.sequence)) notImplemented('Sequence checking of input records');
+      const format = file.formats.find(({ input }) => input === record);
       return record.alternatives.map(({ indicator, tests }) =>
-        ir.when(tests.map((test) => passes(scope, file, test)).reduce(ir.and, ir.TRUE), [
+        ir.when(tests.map((test) => passes(scope, file, test)).reduce(ir.and, format ? wasRead(format) : ir.TRUE), [
           ...action(record, indicator),
           ir.exit(done),
         ]),
@@ -137,12 +138,17 @@ export function identifying(
     };
     return attempt(scope.unit.diagnostics, record.at, lower) ?? [];
   });
-  return [{ kind: 'block', target: done, body: [...choices, ir.run('unidentifiedRecord', file.handle)] }];
+  // A format of an externally described file needs no input specifications.
+  const unknown = file.formats.length > 0 ? [] : [ir.run('unidentifiedRecord', file.handle)];
+  return [{ kind: 'block', target: done, body: [...choices, ...unknown] }];
 }
 
 export function lowerInput(scope: Scope, file: FileSymbol, controlFields?: ControlFields): Input {
   const records = inputRecordsOf(scope, file);
-  const external = file.formats.length > 0 ? moveFields(scope, file.formats[0], 'in') : [];
+  const external = file.formats.flatMap((format) => {
+    const moves = moveFields(scope, format, 'in');
+    return hasSeveralFormats(file) ? [ir.when(wasRead(format), moves)] : moves;
+  });
   const chosen = scope.lasting(ir.COUNT);
   const identify = identifying(scope, file, (record, indicator) => [
     ir.assign(chosen, ir.integer(records.indexOf(record))),
@@ -155,5 +161,6 @@ export function lowerInput(scope: Scope, file: FileSymbol, controlFields?: Contr
       fields.flatMap((field) => attempt(scope.unit.diagnostics, field.at, () => moveField(scope, file, field)) ?? []),
     ),
   );
-  return { identify, move: [...external, ...moves] };
+  const forget = hasSeveralFormats(file) ? [ir.assign(chosen, ir.integer(-1))] : [];
+  return { identify: [...forget, ...identify], move: [...external, ...moves] };
 }

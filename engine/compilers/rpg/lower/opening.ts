@@ -14,7 +14,7 @@ import { constantInteger } from './constants.ts';
 import { lowerValue } from './expressions.ts';
 import { initialize } from './initialization.ts';
 import { characters } from './operations/moves.ts';
-import { nullMap } from './records.ts';
+import { hasSeveralFormats, nullMap } from './records.ts';
 import { addressOf, referenceTo } from './references.ts';
 import { asText, encoded, textValue } from './values.ts';
 
@@ -34,7 +34,8 @@ export function createFile(scope: Scope, file: FileSymbol): Statement[] {
     name,
     device,
     ...usage,
-    keyed: file.keys.length > 0,
+    keyed: file.keys.length > 0 || (keywords.has('KEYED') && formats.some(({ format }) => format.keys.length > 0)),
+    formats: hasSeveralFormats(file) ? formats.map(({ name, format }) => ({ name, external: format.name })) : undefined,
     recordLength,
     formatName: formats[0]?.name ?? '',
     levelIds:

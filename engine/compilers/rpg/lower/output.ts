@@ -13,7 +13,7 @@ import { indicatorArray, isOn, setFlag, setIndicator } from './indicators.ts';
 import { initialize } from './initialization.ts';
 import { addRecord } from './operations/files.ts';
 import { placeFields } from './output-fields.ts';
-import { defaultRecord, fieldReference, moveFields, recordOf } from './records.ts';
+import { choosingFormat, defaultRecord, fieldReference, moveFields, recordOf } from './records.ts';
 import { addressOf, fileOf, fileOrFormat, referenceTo, targetOf } from './references.ts';
 import { conditioned, mark } from './statements.ts';
 
@@ -115,10 +115,10 @@ function writeRecord(scope: Scope, record: OutputRecord): Statement[] {
   }
   const usage = action === 'DEL' ? 'delete' : action === 'ADD' || !file.usage.update ? 'output' : 'update';
   if (!file.usage[usage]) reject('badOperation', 'The output line', `the file ${file.name} is not open for ${usage}`);
-  if (usage === 'output') return addRecord(scope, file, fresh);
+  if (usage === 'output') return addRecord(scope, file, fresh, format);
   return usage === 'update'
-    ? [...fields, ir.run('updateRecord', file.handle)]
-    : [ir.run('deleteRecord', file.handle, ir.constant(undefined))];
+    ? [...fields, ...choosingFormat(format), ir.run('updateRecord', file.handle)]
+    : [...choosingFormat(format), ir.run('deleteRecord', file.handle, ir.constant(undefined))];
 }
 
 type Time = 'normal' | 'overflow';

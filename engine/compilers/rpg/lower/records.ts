@@ -1,7 +1,7 @@
 // Moves fields between the program and the record area of an externally described file.
 
 import * as ir from '../../backend/build.ts';
-import type { Place, Statement } from '../../backend/ir.ts';
+import type { Expression, Place, Statement } from '../../backend/ir.ts';
 import { externalType } from '../check/external.ts';
 import type { FileField, FileSymbol, FormatSymbol, Reference } from '../check/model.ts';
 import type { Scope } from '../check/scope.ts';
@@ -101,4 +101,22 @@ export function keepingRecord(scope: Scope, file: FileSymbol, add: Statement[]):
     { kind: 'try', body: add, caught, handler: [...restore, { kind: 'throw', value: ir.temporary(caught) }] },
     ...restore,
   ];
+}
+
+export function hasSeveralFormats({ device, formats }: FileSymbol): boolean {
+  return device === 'disk' && formats.length > 1;
+}
+
+/** Must come right before the operation that it holds to the format. */
+export function choosingFormat(format: FormatSymbol | undefined): Statement[] {
+  return format && hasSeveralFormats(format.file)
+    ? [ir.run('chooseFormat', format.file.handle, ir.constant(format.format.name))]
+    : [];
+}
+
+/** Whether the record last read has the format. */
+export function wasRead(format: FormatSymbol): Expression {
+  const { file } = format;
+  if (!hasSeveralFormats(file)) return ir.TRUE;
+  return ir.compare('eq', ir.intrinsic('formatRead', ir.COUNT, file.handle), ir.integer(file.formats.indexOf(format)));
 }

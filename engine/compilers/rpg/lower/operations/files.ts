@@ -4,6 +4,7 @@ import { Positioning, Reading } from '../../../../runtime/rpg/disk.ts';
 import * as ir from '../../../backend/build.ts';
 import type { Expression, Statement } from '../../../backend/ir.ts';
 import type { Expr, Operation } from '../../ast.ts';
+import { formatKeyTypes } from '../../check/files.ts';
 import { isSpecial, wordOf } from '../../check/keywords.ts';
 import type { FileSymbol, FormatSymbol, Reference } from '../../check/model.ts';
 import type { Scope } from '../../check/scope.ts';
@@ -16,7 +17,7 @@ import { lowerInput } from '../input.ts';
 import { searchArgument } from '../keys.ts';
 import { openFile } from '../opening.ts';
 import { lowerExcept, printFormat } from '../output.ts';
-import { keepingRecord, moveFields, recordOf } from '../records.ts';
+import { choosingFormat, hasSeveralFormats, keepingRecord, moveFields, recordOf } from '../records.ts';
 import { fileOf, fileOrFormat, placeOf, referenceTo, targetOf, wholeBytes } from '../references.ts';
 import { asCount, countValue } from '../values.ts';
 import { unlockDataAreas } from './data-areas.ts';
@@ -29,6 +30,8 @@ interface FileOperation {
   file: FileSymbol;
   /** Absent for a program-described file. */
   format?: FormatSymbol;
+  /** The format, if the operation names it and not the file. */
+  named?: FormatSymbol;
 }
 
 function onFile(
@@ -47,7 +50,8 @@ function onFile(
       const needsFormat =
         symbol.kind === 'file' && file.formats.length > 0 && ['WRITE', 'UPDATE'].includes(operation.opcode);
       if (needsFormat) reject('badOperand', 'a record format', `the file ${file.name}`);
-      return lower({ scope, operation, file, format: symbol.kind === 'format' ? symbol : file.formats[0] });
+      const named = symbol.kind === 'format' ? symbol : undefined;
+      return lower({ scope, operation, file, named, format: named ?? file.formats[0] });
     },
   };
 }
@@ -81,6 +85,8 @@ export function noteRecordNumber(scope: Scope, file: FileSymbol): Statement[] {
 function takeRecord(context: FileOperation): Statement[] {
   const { scope, operation, file } = context;
   const [structure] = operation.result;
+  if (structure && !context.named && hasSeveralFormats(file))
+    notImplemented('Reading a file with several formats into a data structure');
   const fields = (): Statement[] => Object.values(lowerInput(scope, file)).flat();
   return [
     ...noteRecordNumber(scope, file),
@@ -88,10 +94,23 @@ function takeRecord(context: FileOperation): Statement[] {
   ];
 }
 
-function argumentOf({ scope, operation, file }: FileOperation, effects: Statement[]): Expression {
+/** The file as a search sees it: with the keys of the format, if the operation names one. */
+function searched({ file, named }: FileOperation): FileSymbol {
+  return named && file.keywords.has('KEYED') ? { ...file, keys: formatKeyTypes(named.format) } : file;
+}
+
+/** Its effects end by choosing the format, so the operation must follow them at once. */
+function argumentOf(context: FileOperation, effects: Statement[]): Expression {
+  const { scope, operation, named } = context;
   const [argument] = operation.factor1;
-  if (!argument || isSpecial(argument, '*KEY')) return ir.integer(0);
-  return searchArgument(scope, file, argument, operation.extenders.includes('H'), effects);
+  const value =
+    !argument || isSpecial(argument, '*KEY')
+      ? ir.integer(0)
+      : searchArgument(scope, searched(context), argument, operation.extenders.includes('H'), effects);
+  const choice = choosingFormat(named);
+  const result = choice.length > 0 ? scope.once(value, effects) : value;
+  effects.push(...choice);
+  return result;
 }
 
 function reading(how: Reading): Handler {
@@ -99,7 +118,7 @@ function reading(how: Reading): Handler {
   return onFile('input', isChain ? '0' : '2', (context) => {
     const { scope, operation, file } = context;
     if (isChain && operation.factor1.length === 0) reject('missingOperand', 'a blank search argument');
-    if (file.keys.length === 0 && (how === Reading.nextEqual || how === Reading.previousEqual))
+    if (searched(context).keys.length === 0 && (how === Reading.nextEqual || how === Reading.previousEqual))
       reject('badOperation', operation.opcode, 'the file is not keyed');
     const effects: Statement[] = [];
     const lock = ir.boolean(file.usage.update && !operation.extenders.includes('N'));
@@ -120,7 +139,8 @@ function positioning(how: Positioning): Handler {
   return onFile('input', how === Positioning.at ? '02' : '0', (context) => {
     const { scope, operation, file } = context;
     const word = wordOf(operation.factor1[0] ?? reject('missingOperand', 'a blank search argument'));
-    const ends = file.keys.length === 0 && word.endsWith('VAL') ? ['*LOVAL', '*HIVAL'] : ['*START', '*END'];
+    const ends =
+      searched(context).keys.length === 0 && word.endsWith('VAL') ? ['*LOVAL', '*HIVAL'] : ['*START', '*END'];
     const end =
       operation.factor1[0].kind === 'special' ? [Positioning.start, Positioning.end][ends.indexOf(word)] : undefined;
     const effects: Statement[] = [];
@@ -160,24 +180,25 @@ function giveRecord(context: FileOperation): Statement[] {
   return [scope.shared(format, () => moveFields(scope, format, 'out'))];
 }
 
-export function addRecord(scope: Scope, file: FileSymbol, fill: Statement[]): Statement[] {
+export function addRecord(scope: Scope, file: FileSymbol, fill: Statement[], format?: FormatSymbol): Statement[] {
   const number = file.keywords.first('RECNO');
   const place =
     number && file.keys.length === 0 ? asCount(lowerValue(scope.global, number), 'RNX1299') : ir.constant(undefined);
-  return keepingRecord(scope, file, [...fill, ir.run('writeRecord', file.handle, place)]);
+  return keepingRecord(scope, file, [...fill, ...choosingFormat(format), ir.run('writeRecord', file.handle, place)]);
 }
 
 function lowerWrite(context: FileOperation): Statement[] {
   const { scope, file, format, operation } = context;
   const fill = giveRecord(context);
   const written =
-    file.device === 'printer' ? [...fill, ...printFormat(scope, file, format)] : addRecord(scope, file, fill);
+    file.device === 'printer' ? [...fill, ...printFormat(scope, file, format)] : addRecord(scope, file, fill, format);
   return [...written, ...setIndicator(scope, operation.indicators[2], ir.FALSE)];
 }
 
 function lowerDelete(context: FileOperation): Statement[] {
   const { scope, operation, file } = context;
-  if (operation.factor1.length === 0) return [ir.run('deleteRecord', file.handle, ir.constant(undefined))];
+  if (operation.factor1.length === 0)
+    return [...choosingFormat(context.named), ir.run('deleteRecord', file.handle, ir.constant(undefined))];
   const effects: Statement[] = [];
   const found = scope.once(
     ir.intrinsic('deleteRecord', ir.BOOLEAN, file.handle, argumentOf(context, effects)),
@@ -202,7 +223,11 @@ export function fileHandlers(): Handlers {
     SETLL: positioning(Positioning.at),
     SETGT: positioning(Positioning.after),
     WRITE: onFile('output', '2', lowerWrite),
-    UPDATE: onFile('update', '', (context) => [...giveRecord(context), ir.run('updateRecord', context.file.handle)]),
+    UPDATE: onFile('update', '', (context) => [
+      ...giveRecord(context),
+      ...choosingFormat(context.named),
+      ir.run('updateRecord', context.file.handle),
+    ]),
     DELETE: onFile('delete', '0', lowerDelete),
     OPEN: onFile(undefined, '', ({ scope, file }) => openFile(scope, file, false)),
     FEOD: onFile(undefined, '', ({ file }) => [ir.run('forceEndOfData', file.handle)]),

@@ -1,0 +1,5 @@
+**FREE
+dcl-f numbers usage(*output) keyed;
+write(e) number;
+dsply %char(%status);
+*inlr = *on;

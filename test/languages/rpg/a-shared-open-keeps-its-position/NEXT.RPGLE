@@ -1,0 +1,5 @@
+**FREE
+dcl-f numbers keyed;
+read numbers;
+dsply %char(n);
+*inlr = *on;

@@ -1,0 +1,27 @@
+**FREE
+dcl-f orders usage(*update : *delete : *output) keyed infds(info);
+dcl-ds info;
+  format char(10) pos(261);
+end-ds;
+chain 41882 orders;
+dsply (%trim(format) + ' ' + cust);
+readp orders;
+dsply (%trim(format) + ' ' + item);
+update(e) headr;
+dsply %char(%status);
+chain (32133 : 2) liner;
+item = 'X';
+update liner;
+read headr;
+dsply cust;
+delete (41882 : 1) liner;
+order = 35000;
+cust = 'CAT';
+write headr;
+setll 32133 liner;
+reade 32133 orders;
+dow not %eof(orders);
+  dsply item;
+  reade 32133 orders;
+enddo;
+*inlr = *on;
