@@ -61,6 +61,10 @@ test("a waiting job gets the record when its holder's job ends", () => {
   expect(outcomes).toEqual([Outcome.locked, true, Outcome.done]);
 });
 
+test('a file waits 60 seconds for a record by default', () => {
+  expect(withParts().open('PARTS').waitSeconds).toBe(60);
+});
+
 test('a job does not wait for itself', () => {
   const { job, open } = withParts();
   open('PARTS').cursor.readNext(true);

@@ -7,7 +7,7 @@ import type { Job } from '../../system/job.ts';
 import type { Steps } from '../../system/steps.ts';
 import type { MemberTriggers, Trigger } from '../../system/triggers.ts';
 import { Fault } from '../../values/fault.ts';
-import { callProgram } from '../calls.ts';
+import { invokeProgram, requireProgram } from '../calls.ts';
 import type { OpenDatabaseFile } from './data-path.ts';
 import { TriggerBuffer } from './trigger-buffer.ts';
 
@@ -38,7 +38,7 @@ function* callTriggers(
     const { name, library } = trigger.program;
     try {
       job.frame = new Frame(caller, 'QSYS', event === 'insert' ? 'QDBPUT' : 'QDBUDR', '', caller.activation);
-      yield* callProgram(job, name, library, buffer.parameters);
+      yield* invokeProgram(job, requireProgram(job, name, library), buffer.parameters);
       job.frame = caller;
     } catch (thrown) {
       job.receive(thrown, caller);

@@ -11,6 +11,7 @@ import type { RpgProgram } from './program.ts';
 
 const CALL_FAILED = 202;
 const CALLEE_MISSING = 211;
+const IMPLICIT_OPEN = 1216;
 const UNCLASSIFIED = 9999;
 
 const MACHINE_STATUS: Record<string, number | undefined> = {
@@ -101,6 +102,9 @@ export function* handleByDefault(program: RpgProgram, error: Escape): Steps {
   const { job, status } = program;
   const { statement } = error.target;
   if (isHandledByCaller(job.frame)) throw error;
+  // RPG III does not monitor its implicit opens, so the system's escape becomes a function check first.
+  if (program.kind === 'original' && status === IMPLICIT_OPEN)
+    job.send('CPF9999', 'ESCAPE', [program.failedFile?.causeId ?? '', job.frame.program, statement]);
   if (program.hasCycle && error.message.id !== 'SFX1001') {
     const known = describeMessage(statusMessageId('RNQ', status)) ? status : UNCLASSIFIED;
     const id = statusMessageId(program.kind === 'original' ? 'RPG' : 'RNQ', known);

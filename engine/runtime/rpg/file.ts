@@ -58,6 +58,8 @@ export class RpgFile {
   disk: OpenDatabaseFile | undefined = undefined;
   printer: PrinterFile | undefined = undefined;
   status = 0;
+  /** The id of the message behind its last error. */
+  causeId = '';
   atEnd = false;
   found = false;
   equal = false;
@@ -97,9 +99,10 @@ export class RpgFile {
     this.status = status;
     program.failedFile = this;
     program.cause = cause;
+    this.causeId = cause?.id ?? id;
     feedback?.noteOperation(opcode);
     if (this.chosenFormat) this.choose(undefined);
-    feedback?.noteError(cause?.id ?? id, program.job.frame.statement);
+    feedback?.noteError(this.causeId, program.job.frame.statement);
     return program.job.escape(id, [declaration.name]);
   }
 
