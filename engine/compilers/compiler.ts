@@ -49,6 +49,8 @@ export interface ProgramCompilation {
   /** Absent if a diagnostic is an error. */
   module?: Module;
   diagnostics: Diagnostic[];
+  /** It has no code, so it can only be a copybook. */
+  onlyDeclares?: boolean;
 }
 
 export type ProgramCompiler = (

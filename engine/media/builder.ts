@@ -111,10 +111,9 @@ export class Builder {
       const { kind, name, type, text } = member;
       if (kind?.makes !== 'program' || text === undefined || member.copybook || member.diagnostics.failed) continue;
       const environment = new TreeEnvironment(this.site, member);
-      compiled.set(member, [
-        compileModule(job.estate, { type, source: { name, text }, options: {} }, environment),
-        environment,
-      ]);
+      const compilation = compileModule(job.estate, { type, source: { name, text }, options: {} }, environment);
+      compiled.set(member, [compilation, environment]);
+      member.copybook ||= compilation.onlyDeclares === true && !member.parts.markedProgram;
       for (const copied of environment.copied) copied.copybook ||= copied !== member && !copied.parts.markedProgram;
       yield;
     }
@@ -134,7 +133,9 @@ export class Builder {
     new TreeBinder(this.site, modules).bindAll(binderSources);
   }
 
-  private explainMissing(member: TreeMember, { wanted }: TreeEnvironment): void {
+  private explainMissing(member: TreeMember, { wanted, rivals }: TreeEnvironment): void {
+    for (const [written, members] of rivals)
+      member.report(BUILD.ambiguousCopy, written, members.map(({ path }) => path).join(', '));
     for (const file of wanted) if (!file.built) member.report(BUILD.notBuilt, file.name, file.path);
   }
 

@@ -38,7 +38,7 @@ export class IncludeIndex {
 
   /** Tries the rules from the most exact to the least. A rule that fits several members decides nothing. */
   find(request: IncludeRequest, from: TreeMember): TreeMember | undefined {
-    const named = (this.byStem.get(includedName(request)) ?? []).filter(({ type }) => canCopy(from.type, type));
+    const named = this.candidates(request, from);
     const others = named.filter((member) => member !== from);
     const written = posix.normalize(request.written.replace(/^['"]|['"]$/g, '').toUpperCase());
     const folder = posix.dirname(from.path);
@@ -55,6 +55,12 @@ export class IncludeIndex {
       others.filter(({ objectType }) => objectType === undefined),
       others.filter(({ path }) => posix.dirname(path) === folder),
     ];
-    return rules.map(only).find(Boolean);
+    const isOneText = others.every(({ text }) => text === others[0].text);
+    return rules.map(only).find(Boolean) ?? (isOneText ? others[0] : undefined);
+  }
+
+  /** The members that the request could mean. */
+  candidates(request: IncludeRequest, from: TreeMember): TreeMember[] {
+    return (this.byStem.get(includedName(request)) ?? []).filter(({ type }) => canCopy(from.type, type));
   }
 }

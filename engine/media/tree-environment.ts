@@ -25,6 +25,8 @@ export class TreeEnvironment implements CompileEnvironment {
   readonly copied = new Set<TreeMember>();
   /** The tree's files that it asked about. */
   readonly wanted = new Set<TreeMember>();
+  /** The members that a copy could mean, where no rule chose one. */
+  readonly rivals = new Map<string, TreeMember[]>();
   readonly describeCommand: CompileEnvironment['describeCommand'];
   private readonly estate: CompileEnvironment;
 
@@ -46,7 +48,10 @@ export class TreeEnvironment implements CompileEnvironment {
     // A member may copy itself under conditional directives, and then must not get its own older version.
     const { name, text = '' } = this.member;
     if (includedName(request) === name) return this.keptMember(name) ?? { name, text };
-    return this.estate.include(request) ?? this.keptMember(includedName(request));
+    const rivals = this.site.includes.candidates(request, this.member);
+    if (rivals.length < 2) return this.estate.include(request) ?? this.keptMember(includedName(request));
+    this.rivals.set(request.written, rivals);
+    return undefined;
   }
 
   /** Source often names the library that it came from, so a library that does not exist stands for the build's own. */

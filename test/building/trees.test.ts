@@ -106,6 +106,17 @@ test('a copy is found by path, by folder and member, or by a name that only one 
   ]);
 });
 
+test('several members that a copy could mean must have one text, and mere definitions are no program', async () => {
+  const tree = {
+    'a/words.rpgle': constant('same'),
+    'b/words.rpgle': constant('same'),
+    'c/main.rpgle': says('WORD', '/copy words'),
+  };
+  expect(Object.values(await upload(tree)).map((each) => each.split(' ')[0])).toEqual(['skipped', 'skipped', 'ok']);
+  const differing = await upload({ ...tree, 'b/words.rpgle': constant('other') });
+  expect(differing['c/main.rpgle']).toBe('unresolved RNF0273 SFX4220');
+});
+
 test('a copybook from an earlier upload is found, and does not replace the program of its name', async () => {
   await upload({ 'greet.rpgle': says("'old'") });
   await upload({ 'greet.rpgleinc': constant('kept') });

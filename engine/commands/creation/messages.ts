@@ -45,6 +45,7 @@ export const BUILD = {
     text: '&1 is not implemented yet. A call to it will fail.',
     cause: 'unsupported',
   },
+  ambiguousCopy: { id: 'SFX4220', severity: 0, text: 'The copy of &1 could mean any of these, which differ: &2.' },
   unresolvedImport: { id: 'CPD5D02', severity: 30, text: 'Nothing that was built exports &1.', cause: 'missing' },
   ambiguousImport: {
     id: 'SFX4216',

@@ -195,7 +195,7 @@ const crtrpgpgm = defineCommand({
   },
   run(job, values) {
     const language = { type: 'RPG', created: 'QRG0003', failed: 'QRG0008', includeFile: 'QRPGSRC' };
-    const { OPTION, ALWNULL, CVTOPT } = values;
+    const { OPTION, ALWNULL, CVTOPT = ['*NONE'] } = values;
     return createProgram(job, language, values, { OPTION, ALWNULL, CVTOPT });
   },
 });

@@ -54,6 +54,7 @@ export interface Compilation {
   diagnostics: Diagnostic[];
   /** Absent if a diagnostic is an error. */
   generated?: GeneratedCode;
+  onlyDeclares?: boolean;
 }
 
 export function compileModule(
@@ -73,14 +74,14 @@ export function compileModule(
   const language = MEMBER_TYPES[type];
   try {
     if (language?.makes === 'program') {
-      const { module, diagnostics } = language.compile(source, recording, options);
+      const { module, diagnostics, onlyDeclares } = language.compile(source, recording, options);
       const generated = module && {
         code: emitModule(module, { registers: estate.attached(CodeCache).registers }),
         parameters: module.parameters,
         calls: module.calls,
         linkage: module.linkage ?? { hasEntry: true, exports: [], imports: [], directories: [] },
       };
-      return { definition: definition(), diagnostics, generated };
+      return { definition: definition(), diagnostics, generated, onlyDeclares };
     }
     failure.report(NOT_IMPLEMENTED, at, `Member type ${type}`);
   } catch (thrown) {

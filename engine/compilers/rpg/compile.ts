@@ -136,6 +136,10 @@ function inLineOrder(start: Location, diagnostics: Diagnostics): ProgramCompilat
   );
 }
 
+function hasOnlyDeclarations({ operations, procedures, files, control, definitions }: Program): boolean {
+  return operations.length + procedures.length + files.length === 0 && control.length + definitions.length > 0;
+}
+
 function compile(
   source: SourceMember,
   environment: CompileEnvironment,
@@ -151,9 +155,10 @@ function compile(
     [options.MODULE ? '*CRTRPGMOD' : '*CRTBNDRPG', ...(options.DEFINE ?? [])],
     original,
   );
-  // RPG III has no date or varying types, so it can only see such fields as characters.
-  const converting = original && { datesAsCharacters: true, varyingAsFixed: true };
+  // A source tree gives no options, and RPG III can see date and varying fields only as characters.
+  const converting = original && !options.CVTOPT && { datesAsCharacters: true, varyingAsFixed: true };
   const control = { ...readControl(program.control, options, diagnostics, start), original, ...converting };
+  const onlyDeclares = !diagnostics.failed && !control.noMain && hasOnlyDeclarations(program);
   const scope = newScope(source.name, program, { control, options, environment, diagnostics });
   const isComplete = (): boolean =>
     !diagnostics.list.some(({ missing, unsupported }) => missing || unsupported === EMBEDDED_SQL);
@@ -161,7 +166,11 @@ function compile(
   if (isComplete()) attempt(diagnostics, start, () => declareNames(scope));
   const hasAllFiles = scope.files.length === program.files.length;
   if (hasAllFiles && isComplete()) attempt(diagnostics, start, () => lowerProgram(scope));
-  return { module: diagnostics.failed ? undefined : scope.unit.module, diagnostics: inLineOrder(start, diagnostics) };
+  return {
+    module: diagnostics.failed ? undefined : scope.unit.module,
+    diagnostics: inLineOrder(start, diagnostics),
+    onlyDeclares,
+  };
 }
 
 export const compileRpg: ProgramCompiler = (source, environment, options) =>

@@ -107,8 +107,8 @@ const SETTERS: Record<string, Setter | undefined> = {
   DEBUG: (control, words) =>
     Object.assign(control, { dumps: words.length === 0 || words.includes('*YES') || words.includes('*DUMP') }),
   DECEDIT: (control, [word]) => {
-    if (word === '*JOBRUN') notImplemented('DECEDIT(*JOBRUN)');
-    control.decimalEdit = oneOf('DECEDIT', word, ['.', ',', '0.', '0,']);
+    // Every job's decimal format is the period.
+    control.decimalEdit = oneOf('DECEDIT', word === '*JOBRUN' ? '.' : word, ['.', ',', '0.', '0,']);
   },
   DECPREC: (control, [word]) =>
     Object.assign(control, { precision: Number(oneOf('DECPREC', word, ['30', '31', '63'])) }),

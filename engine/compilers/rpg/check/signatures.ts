@@ -111,6 +111,7 @@ export function declarePrototype(scope: Scope, definition: Definition): void {
     const keywords = new Keywords(definition.keywords, HEADING_RULES);
     const target = (): CallTarget => prototypeTarget(scope, symbol, definition, keywords);
     const overloads = keywords.has('OVERLOAD') ? keywords.words('OVERLOAD') : undefined;
+    if (keywords.words('EXTPROC')[0] === '*JAVA') notImplemented('Calling Java');
     const symbol: CallableSymbol = {
       kind: 'callable',
       name,

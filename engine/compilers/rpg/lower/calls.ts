@@ -25,7 +25,8 @@ import { asText, fromStored, isFigurative, isText, loadValue, scalarOf } from '.
 /** Whether the callee can be handed the argument's own storage. */
 function matches(argument: Shape, { type, dimension, options }: Parameter): boolean {
   const anySize = options.includes('*VARSIZE');
-  if (Boolean(argument.dimension) !== Boolean(dimension)) return false;
+  // Under *VARSIZE a single value can stand for an array of one.
+  if (Boolean(argument.dimension) !== Boolean(dimension) && !(dimension && anySize)) return false;
   if (dimension && argument.dimension) {
     if (argument.dimension.stride !== dimension.stride) return false;
     if (argument.dimension.count < dimension.count && !anySize) return false;

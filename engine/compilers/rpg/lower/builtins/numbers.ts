@@ -1,3 +1,4 @@
+import { combineBits, combineBytes } from '../../../../runtime/rpg/bits.ts';
 import { digitsOf, integerType, isNumeric, MAX_DIGITS, packedType, scaleOf } from '../../../../values/data-type.ts';
 import { absolute } from '../../../../values/decimal.ts';
 import * as ir from '../../../backend/build.ts';
@@ -89,6 +90,9 @@ function bitwise(operator: 'and' | 'or' | 'xor' | 'not', fewest: number, most: n
     if (values.every(isText)) {
       const texts = asCommonText(values);
       const length = Math.max(...texts.map(({ type }) => type.length));
+      const known = texts.flatMap(({ code }) => (code.kind === 'literal' ? [`${code.value}`] : []));
+      if (known.length === texts.length)
+        return { ...textResult(ir.text(combineBytes(operator, known)), length), hex: values.every(({ hex }) => hex) };
       const type = { ...ir.TEXT, length: texts.every((text) => !text.type.prefix) ? length : undefined };
       return textResult(ir.intrinsic('combineBytes', type, name, ir.list(texts.map(({ code }) => code))), length);
     }
@@ -98,6 +102,9 @@ function bitwise(operator: 'and' | 'or' | 'xor' | 'not', fewest: number, most: n
     ) as 1 | 2 | 4 | 8;
     const signed = numbers.some(({ type, integral }) => (type.kind === 'integer' ? type.signed : !integral));
     const type = integerType(operator === 'not' ? bytes : 8, signed);
+    const known = numbers.flatMap(({ code }) => ir.literalValue(code) ?? []);
+    if (known.length === numbers.length)
+      return { type, integral: true, code: ir.decimal(combineBits(operator, known, type), 0) };
     return {
       type,
       code: ir.intrinsic(
