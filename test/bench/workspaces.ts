@@ -72,6 +72,8 @@ async function cloning({ call }: TestServer, estate: string) {
 export async function benchmarkWorkspaces() {
   const server = await startServer();
   try {
+    // The client's own first request loads its HTTP library.
+    await server.call('whoami');
     await sleep(PAUSE_MS);
     await report('node -e 0', () => spawnSync(process.execPath, ['-e', '0']));
     await cloning(server, 'demo');
