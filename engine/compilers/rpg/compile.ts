@@ -164,7 +164,7 @@ function compile(
     !diagnostics.list.some(({ missing, unsupported }) => missing || unsupported === EMBEDDED_SQL);
   // Without a copy member, a file or the SQL precompiler, most further errors would only be echoes of that.
   if (isComplete()) attempt(diagnostics, start, () => declareNames(scope));
-  const hasAllFiles = scope.files.length === program.files.length;
+  const hasAllFiles = scope.files.length + scope.templates.length === program.files.length;
   if (hasAllFiles && isComplete()) attempt(diagnostics, start, () => lowerProgram(scope));
   return {
     module: diagnostics.failed ? undefined : scope.unit.module,

@@ -45,10 +45,10 @@ export function raiseStatus(status: number): never {
   throw new Fault(statusMessageId('RNX', status));
 }
 
-function statusFor({ ownEscape }: RpgProgram, { message, target }: Escape, frame: Frame): number {
+function statusFor({ raisedItself }: RpgProgram, { message, target }: Escape, frame: Frame): number {
   const { id, from } = message;
   if (target !== frame || from !== frame.program) return CALL_FAILED;
-  if (message === ownEscape) return UNCLASSIFIED;
+  if (raisedItself) return UNCLASSIFIED;
   // RNX8888, RNX9001 and all that is not the machine's come from a callee, even one of the same program.
   if (/^RNX[01]/.test(id)) return Number(id.slice(3));
   return MACHINE_STATUS[id] ?? (id.startsWith('MCH') ? UNCLASSIFIED : CALL_FAILED);
@@ -64,6 +64,7 @@ export function noteError(program: RpgProgram, error: Escape): number {
   // RPG III reports these through its own inquiry alone.
   if (program.kind === 'original' && /^(RNX|MCH1202)/.test(error.message.id)) program.job.log.remove(error.message);
   program.cause = undefined;
+  program.raisedItself = false;
   program.lastError = { error, frame };
   return program.status;
 }

@@ -133,6 +133,12 @@ export function newFile(
   return file;
 }
 
+/** At the end of the procedure that it is local to. */
+export function discardFile(file: RpgFile | undefined): void {
+  file?.close();
+  file?.program.files.splice(file.program.files.lastIndexOf(file), 1);
+}
+
 /** An empty `name` or `member` leaves the default. */
 export function openFile(
   file: RpgFile,

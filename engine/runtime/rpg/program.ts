@@ -38,8 +38,8 @@ export class RpgProgram {
   frame: Frame | undefined = undefined;
   parameterCount = 0;
   structure: StatusStructure | undefined = undefined;
-  /** The last escape that a procedure sent to itself with SND-MSG. */
-  ownEscape: Message | undefined = undefined;
+  /** The error now on its way is an escape that a procedure sent to itself with SND-MSG. */
+  raisedItself = false;
   lastError: { error: Escape; frame: Frame } | undefined = undefined;
   readonly files: RpgFile[] = [];
   readonly lockedAreas = new Map<string, DataArea>();

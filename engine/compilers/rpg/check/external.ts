@@ -10,13 +10,14 @@ import {
   isTemporal,
 } from '../../../values/data-type.ts';
 import { DEFAULT_CCSID } from '../../../values/ebcdic.ts';
+import { defaultBytes } from '../../../values/field-defaults.ts';
 import type { Field, FileDescription, RecordFormat } from '../../../values/layout.ts';
 import type { Expr } from '../ast.ts';
 import { constantInteger, constantText } from '../lower/constants.ts';
 import { fileOrFormat } from '../lower/references.ts';
 import { notImplemented, reject } from '../problems.ts';
 import { type Keywords, wordOf } from './keywords.ts';
-import type { FileField, StructureType, Subfield } from './model.ts';
+import type { FileField, Initial, StructureType, Subfield } from './model.ts';
 import type { Scope } from './scope.ts';
 
 /** `written` may name the library too. */
@@ -82,7 +83,9 @@ export function externalSubfields(
   return chosen.map(({ field, name }) => {
     const offset = keysOnly ? next : field.offset;
     next += byteLength(field.type);
-    return { name, offset, type: externalType(scope, field), unsupported: lacksSupport(field) };
+    const externalDefault: Initial =
+      field.defaultHex === undefined ? 'plain' : { stored: defaultBytes(field).toString('latin1') };
+    return { name, offset, externalDefault, type: externalType(scope, field), unsupported: lacksSupport(field) };
   });
 }
 

@@ -5,7 +5,7 @@ import { byteLength, charType, type DataType, isDecimal, packedType } from '../.
 import type { RecordFormat } from '../../../values/layout.ts';
 import { mergedKeyCount } from '../../../values/record-format.ts';
 import * as ir from '../../backend/build.ts';
-import type { FileDefinition, InputField } from '../ast.ts';
+import type { FileDefinition, InputField, Keyword } from '../ast.ts';
 import { constantInteger } from '../lower/constants.ts';
 import { shapeOf } from '../lower/references.ts';
 import { notImplemented, reject } from '../problems.ts';
@@ -100,11 +100,42 @@ function usageOf(keywords: Keywords, device: FileSymbol['device']): FileSymbol['
   return { input: update || words.includes('*INPUT'), update, delete: deletes, output: words.includes('*OUTPUT') };
 }
 
-export function declareFile(scope: Scope, { name, at, designation, keywords: list }: FileDefinition): void {
+const INHERITED =
+  'DISK PRINTER USAGE KEYED KEYLOC EXTDESC EXTFILE EXTMBR RENAME IGNORE INCLUDE PREFIX ALIAS BLOCK FORMLEN FORMOFL'.split(
+    ' ',
+  );
+
+/** A file that is LIKEFILE another has that one's description, and is always qualified. */
+function withInherited(scope: Scope, { keywords: own, at }: FileDefinition): Keyword[] {
+  const name = wordOf(own.find((keyword) => keyword.name === 'LIKEFILE')?.operands[0]);
+  if (!name) return own;
+  const parent = scope.lookup(name);
+  if (parent.kind !== 'file') reject('badOperand', 'a file', name);
+  const inherited = INHERITED.filter(
+    (each) => parent.keywords.has(each) && !own.some((keyword) => keyword.name === each),
+  );
+  const described = parent.keywords.has('EXTDESC')
+    ? []
+    : [{ name: 'EXTDESC', at, operands: [{ kind: 'literal', of: 'char', text: name } as const] }];
+  return [
+    ...inherited.map((each) => ({ name: each, at, operands: parent.keywords.operands(each) })),
+    ...described,
+    { name: 'QUALIFIED', at, operands: [] },
+    ...own,
+  ];
+}
+
+export function declareFile(scope: Scope, definition: FileDefinition): void {
+  const { name, at, designation } = definition;
+  const list = withInherited(scope, definition);
   if (list.some((keyword) => keyword.name === 'WORKSTN')) notImplemented('A WORKSTN file');
   const keywords = new Keywords(list, FILE_RULES);
   if (designation === 'R') notImplemented('A record address file');
-  if (scope.parent) notImplemented('A file defined in a subprocedure');
+  if (scope.parent && designation) reject('badDefinition', name, 'only a global file can take part in the cycle');
+  if (scope.parent && keywords.has('INFSR')) reject('badKeyword', 'INFSR');
+  const isStatic = keywords.has('STATIC');
+  const isTemplate = keywords.has('TEMPLATE');
+  const handle = ir.temporary(scope.lasting(ir.OPAQUE, isStatic));
   const device = keywords.has('PRINTER') ? 'printer' : 'disk';
   if (device !== 'disk' && keywords.has('COMMIT')) reject('badKeyword', 'COMMIT');
   const [length] = keywords.operands(device.toUpperCase());
@@ -128,18 +159,21 @@ export function declareFile(scope: Scope, { name, at, designation, keywords: lis
     formats: [],
     usage: usageOf(keywords, device),
     userOpen: keywords.has('USROPN'),
-    qualified: keywords.has('QUALIFIED'),
-    handle: ir.temporary(scope.lasting(ir.OPAQUE)),
-    recordArea: scope.variable(recordLength),
-    keyArea: scope.variable(formats.length > 0 ? Math.max(...formats.map(keyLength)) : MAX_KEY_BYTES),
-    nullArea: hasNulls ? scope.variable(Math.max(...formats.map(({ fields }) => fields.length))) : undefined,
+    qualified: keywords.has('QUALIFIED') || Boolean(scope.parent),
+    owner: scope,
+    get handle(): FileSymbol['handle'] {
+      return isTemplate ? reject('badOperand', 'a file', `the template ${name}`) : handle;
+    },
+    recordArea: scope.variable(recordLength, isStatic),
+    keyArea: scope.variable(formats.length > 0 ? Math.max(...formats.map(keyLength)) : MAX_KEY_BYTES, isStatic),
+    nullArea: hasNulls ? scope.variable(Math.max(...formats.map(({ fields }) => fields.length)), isStatic) : undefined,
   };
   file.formats = formats.map((format) => formatSymbol(scope, file, format));
-  scope.files.push(file);
+  (isTemplate ? scope.templates : scope.files).push(file);
   scope.declare(name, at, () => file);
-  for (const format of file.qualified ? [] : file.formats) {
+  for (const format of keywords.has('QUALIFIED') ? [] : file.formats) {
     scope.declare(format.name, at, () => format);
-    declareFields(scope, format);
+    if (!file.qualified && !isTemplate) declareFields(scope, format);
   }
   const [commitSwitch] = keywords.operands('COMMIT');
   if (commitSwitch?.kind === 'name') addImplicit(scope, commitSwitch.name, { at, type: () => INDICATOR });

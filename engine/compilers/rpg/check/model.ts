@@ -7,6 +7,7 @@ import type { Expression, Place, Routine, Temporary, Variable } from '../../back
 import type { Location } from '../../diagnostics.ts';
 import type { InputRecord, Operation } from '../ast.ts';
 import type { Keywords } from './keywords.ts';
+import type { Scope } from './scope.ts';
 
 /** The characters 1 and 0, as indicators hold them. */
 export const ON = '\xf1';
@@ -47,12 +48,14 @@ export interface Shape {
  * For a structure: `default` is what CLEAR gives, and `plain` is INZ alone, which still honours an inner INZ(*LIKEDS).
  * `declared` is the values that its type's definition has, and `completed` adds INZ for the subfields that have none.
  */
-export type Initial = 'default' | 'plain' | 'declared' | 'completed' | (() => Operand);
+export type Initial = 'default' | 'plain' | 'declared' | 'completed' | { stored: ByteString } | (() => Operand);
 
 export interface Subfield extends Shape {
   name: string;
   offset: number;
   initial?: Initial;
+  /** Of an external field: what INZ(*EXTDFT) gives it. */
+  externalDefault?: Initial;
   /** A structure that is defined in place. */
   isNested?: boolean;
   /** What the engine lacks for it to hold the right value. Using it is then an error. */
@@ -170,6 +173,8 @@ export interface FileSymbol {
   keys: DataType[];
   designation?: string;
   userOpen: boolean;
+  /** Where its keywords' names are looked up. */
+  owner: Scope;
   /** Its fields are reached only through data structures. */
   qualified: boolean;
   keywords: Keywords;

@@ -115,6 +115,7 @@ export class Scope {
   /** Names that an *ENTRY PLIST makes parameters, with their positions. */
   readonly entryParameters = new Map<string, number>();
   readonly files: FileSymbol[] = [];
+  readonly templates: FileSymbol[] = [];
   /** Gives fields their first values, each time that the program or procedure starts afresh. */
   readonly initializers: Initializer[] = [];
   /** Takes the copies that RESET restores. */

@@ -68,7 +68,7 @@ export function initialOf(scope: Scope, keywords: Keywords, type: RpgType): Init
   const [value] = keywords.operands('INZ');
   if (!value) return 'plain';
   if (isSpecial(value, '*LIKEDS')) return 'declared';
-  if (isSpecial(value, '*EXTDFT')) notImplemented('INZ(*EXTDFT)');
+  if (isSpecial(value, '*EXTDFT')) reject('badKeyword', 'INZ(*EXTDFT)');
   if (type.kind === 'structure') reject('badOperand', 'no value for INZ on a data structure', 'one');
   if (isSpecial(value, '*JOB'))
     return () =>

@@ -66,6 +66,7 @@ class Layout {
     const { scope, definition, keywords, type } = this;
     const external = externalPart(scope, definition, keywords).map((subfield) => {
       this.end = Math.max(this.end, subfield.offset + totalSize(subfield));
+      if (keywords.words('INZ')[0] === '*EXTDFT') subfield.initial = subfield.externalDefault;
       return this.add(subfield, definition, new Keywords([], SUBFIELD_RULES), false);
     });
     const top: Item[] = [];
@@ -85,7 +86,7 @@ class Layout {
     const size = length ?? (keywords.words('ALIGN')[0] === '*FULL' ? alignedTo(this.end, type.alignment) : this.end);
     if (size > MAX_BYTES) reject('tooLarge', 'The data structure', `${MAX_BYTES} bytes`);
     if (size === 0 && !keywords.has('PSDS')) reject('badDefinition', definition.name, 'it has no length');
-    if (keywords.operands('INZ').length > 0)
+    if (keywords.operands('INZ').length > 0 && keywords.words('INZ')[0] !== '*EXTDFT')
       notImplemented(`INZ(${keywords.words('INZ')}) on a data structure with subfields`);
     type.initialized = keywords.has('INZ');
     type.size = size;
@@ -138,7 +139,10 @@ class Layout {
     if (keywords.has('EXTFLD')) {
       const { subfield } = this.items.get(member.name) ?? reject('undefinedName', member.name);
       if (keywords.has('DIM')) notImplemented('DIM on an externally described subfield');
-      subfield.initial = initialOf(this.scope, keywords, subfield.type);
+      const wantsDefault = keywords.words('INZ')[0] === '*EXTDFT';
+      subfield.initial = wantsDefault
+        ? subfield.externalDefault
+        : (initialOf(this.scope, keywords, subfield.type) ?? subfield.initial);
       return;
     }
     const [overlaid] = keywords.operands('OVERLAY');

@@ -133,7 +133,7 @@ export function lowerCycleInput(scope: Scope, controlFields: ControlFields): Cyc
       const early = lookAheadFields(scope, file).length > 0 && !file.usage.update ? [read] : [];
       return {
         read,
-        select: [ir.when(is(index), [...noteRecordNumber(scope, file), ...identify])],
+        select: [ir.when(is(index), [...noteRecordNumber(file), ...identify])],
         move: [ir.when(is(index), [...move, ...early])],
       };
     };

@@ -12,7 +12,7 @@ import { attempt, reject } from '../problems.ts';
 import { lowerCycle, lowerEnding, SWITCHES } from './cycle.ts';
 import { setIndicator } from './indicators.ts';
 import { initialize } from './initialization.ts';
-import { createFile, openFile } from './opening.ts';
+import { createFile, openImplicitly } from './opening.ts';
 import { parameterMoves } from './operations/calls.ts';
 import { moveDataArea } from './operations/data-areas.ts';
 import { isSubroutine, lowerInitializers, lowerSubroutines } from './procedures.ts';
@@ -45,12 +45,9 @@ function errorSubroutines(scope: Scope, giveUp: Statement): Statement[] {
 /** Gives fields their values and opens the files. An error here goes straight to the default handler. */
 function freshStart(scope: Scope): Statement[] {
   const { unit } = scope;
-  const { diagnostics, state, statusStructure } = unit;
+  const { state, statusStructure } = unit;
   const tables = loadTables(scope);
-  const opens = scope.files
-    .filter(({ userOpen }) => !userOpen)
-    .reverse()
-    .flatMap((file) => attempt(diagnostics, file.at, () => openFile(scope, file, true)) ?? []);
+  const opens = openImplicitly(scope, scope.files);
   const areas = unit.dataAreas
     .filter(({ dataArea }) => dataArea.automatic)
     .flatMap((area) => moveDataArea(scope, area, 'in', true, true));

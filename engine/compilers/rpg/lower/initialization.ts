@@ -59,6 +59,7 @@ function initialWithin(
 
 function initializeOne(scope: Scope, element: Reference, initial: Initial | undefined): Statement[] {
   const { type } = element;
+  if (typeof initial === 'object') return [ir.store(wholeBytes(element), ir.text(initial.stored))];
   if (type.kind === 'structure') {
     const parts = [...type.subfields.values()].flatMap((subfield) => {
       const own = initialWithin(type, initial, subfield);

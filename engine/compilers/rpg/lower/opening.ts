@@ -10,6 +10,7 @@ import { isSpecial } from '../check/keywords.ts';
 import type { FileSymbol } from '../check/model.ts';
 import type { Scope } from '../check/scope.ts';
 import { sizeOf } from '../check/types.ts';
+import { attempt } from '../problems.ts';
 import { constantInteger } from './constants.ts';
 import { lowerValue } from './expressions.ts';
 import { initialize } from './initialization.ts';
@@ -61,16 +62,38 @@ export function createFile(scope: Scope, file: FileSymbol): Statement[] {
   ];
 }
 
-export function openFile({ global }: Scope, { handle, keywords }: FileSymbol, implicit: boolean): Statement[] {
+export function openFile({ handle, keywords, owner }: FileSymbol, implicit: boolean): Statement[] {
   const text = (expr: Expr | undefined): Expression => {
     if (!expr) return ir.text('');
     const described = isSpecial(expr, '*EXTDESC') ? keywords.first('EXTDESC') : undefined;
-    return asText(described ? textValue(objectName(global, described)) : lowerValue(global, expr), false).code;
+    return asText(described ? textValue(objectName(owner, described)) : lowerValue(owner, expr), false).code;
   };
   const [commitSwitch] = keywords.operands('COMMIT');
   const commit = commitSwitch
-    ? ir.compare('eq', characters(lowerValue(global, commitSwitch)).code, ir.text(encoded('1')))
+    ? ir.compare('eq', characters(lowerValue(owner, commitSwitch)).code, ir.text(encoded('1')))
     : ir.boolean(keywords.has('COMMIT'));
   const [name, member] = [text(keywords.first('EXTFILE')), text(keywords.first('EXTMBR'))];
   return [ir.run('openFile', handle, name, member, ir.boolean(implicit), commit)];
+}
+
+/** In the reverse order of their definitions. */
+export function openImplicitly({ unit }: Scope, files: FileSymbol[]): Statement[] {
+  return files
+    .filter(({ userOpen }) => !userOpen)
+    .reverse()
+    .flatMap((file) => attempt(unit.diagnostics, file.at, () => openFile(file, true)) ?? []);
+}
+
+/** A procedure's automatic files are new at each call, and its static ones only at the first. */
+export function startLocalFiles(scope: Scope): Statement[] {
+  return scope.files.toReversed().flatMap((file) => {
+    const start = (): Statement[] => [
+      ir.when(ir.not(file.handle), [...createFile(scope, file), ...openImplicitly(scope, [file])]),
+    ];
+    return attempt(scope.unit.diagnostics, file.at, start) ?? [];
+  });
+}
+
+export function endLocalFiles({ files }: Scope): Statement[] {
+  return files.filter(({ keywords }) => !keywords.has('STATIC')).map(({ handle }) => ir.run('discardFile', handle));
 }

@@ -36,7 +36,7 @@ function afterPrinting(scope: Scope, file: FileSymbol, printed: Expression, newP
   if (!indicator) return [ir.evaluate(printed)];
   const effects: Statement[] = [];
   const outcome = scope.once(printed, effects);
-  const set = (on: Expression): Statement => setFlag(targetOf(scope.global, indicator), on);
+  const set = (on: Expression): Statement => setFlag(targetOf(file.owner, indicator), on);
   const is = (wanted: Printed): Expression => ir.compare('eq', outcome, ir.integer(wanted));
   const ended = newPageEndsOverflow && cycleIndicator(file) ? [ir.when(is(Printed.onNewPage), [set(ir.FALSE)])] : [];
   return [
@@ -46,11 +46,11 @@ function afterPrinting(scope: Scope, file: FileSymbol, printed: Expression, newP
 }
 
 /** A line with no spacing of its own takes that of the PRTCTL structure, or else is single-spaced. */
-function printedLine({ global }: Scope, { handle, keywords }: FileSymbol, spacing: Spacing): Expression {
+function printedLine({ handle, keywords, owner }: FileSymbol, spacing: Spacing): Expression {
   const hasOwn = Object.values(spacing).some((entry) => entry !== undefined);
   const [name, layout] = keywords.operands('PRTCTL');
   if (!name) return ir.intrinsic('printLine', ir.COUNT, handle, ir.constant(hasOwn ? spacing : { spaceAfter: 1 }));
-  const control = addressOf(targetOf(global, name));
+  const control = addressOf(targetOf(owner, name));
   return ir.intrinsic(
     'printControlled',
     ir.COUNT,
@@ -64,10 +64,10 @@ function printedLine({ global }: Scope, { handle, keywords }: FileSymbol, spacin
 /** Prints the record area: as a format of an externally described file, or else as one single-spaced line. */
 export function printFormat(scope: Scope, file: FileSymbol, format: FormatSymbol | undefined): Statement[] {
   const structure = file.keywords.first('INDDS');
-  const indicators = addressOf(structure ? referenceTo(scope.global, structure) : indicatorArray(scope));
+  const indicators = addressOf(structure ? referenceTo(file.owner, structure) : indicatorArray(scope));
   const printed = format
     ? ir.intrinsic('printRecord', ir.COUNT, file.handle, ir.constant(format.format.name), indicators)
-    : printedLine(scope, file, {});
+    : printedLine(file, {});
   return afterPrinting(scope, file, printed, false);
 }
 
@@ -107,7 +107,7 @@ function writeRecord(scope: Scope, record: OutputRecord): Statement[] {
     if (format) return [...fresh, ...printFormat(scope, file, format)];
 
     const usesOverflow = alternatives.some((conditions) => conditions.includes(cycleIndicator(file) ?? ''));
-    const printed = printedLine(scope, file, spacing);
+    const printed = printedLine(file, spacing);
     return [
       ...fresh,
       ...afterPrinting(scope, file, printed, !usesOverflow && Boolean(spacing.skipBefore ?? spacing.skipAfter)),

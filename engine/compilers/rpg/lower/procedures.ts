@@ -14,6 +14,7 @@ import { returnedType } from './calls.ts';
 import { lowerOperand } from './expressions.ts';
 import { BLANKS } from './figuratives.ts';
 import { Jumps } from './jumps.ts';
+import { endLocalFiles, startLocalFiles } from './opening.ts';
 import { findReference, targetOf } from './references.ts';
 import { checked, guarded, lowerStatements, mark } from './statements.ts';
 import { conditionValue, encoded, loadValue } from './values.ts';
@@ -102,7 +103,7 @@ function withErrorSubroutine(scope: Scope, body: Statement[]): Statement[] {
   ];
 }
 
-/** The ON-EXIT section runs once however the procedure ends. An error of its own does not replace an earlier one. */
+/** The ON-EXIT section runs, and local files are closed, however the procedure ends. An error of its own does not replace an earlier one. */
 function withExitSection(scope: Scope, body: () => Statement[], [heading, ...section]: Operation[]): Statement[] {
   const { returns } = scope.signature;
   const result = scope.temporary(returns ? ir.valueTypeOf(returnedType(returns)) : ir.OPAQUE);
@@ -116,7 +117,7 @@ function withExitSection(scope: Scope, body: () => Statement[], [heading, ...sec
       { kind: 'label', target },
     ];
   };
-  const [status] = heading.factor2;
+  const status = heading?.factor2[0];
   const report = (): Statement[] => [
     assign(targetOf(scope, status), conditionValue(ir.choose(isSound, ir.FALSE, ir.TRUE))),
   ];
@@ -128,6 +129,7 @@ function withExitSection(scope: Scope, body: () => Statement[], [heading, ...sec
   return [
     ...part(body, failure, []),
     ...part(exit, later, [ir.when(isSound, [ir.assign(failure, ir.temporary(later))])]),
+    ...endLocalFiles(scope),
     ir.when(isSound, [{ kind: 'return', value: ir.temporary(result) }]),
     { kind: 'throw', value: ir.temporary(failure) },
   ];
@@ -144,11 +146,13 @@ export function lowerProcedure({ procedure, scope, routine }: LocalProcedure): v
       main.filter((operation) => !isSubroutine(operation)),
     );
     return [
+      ...startLocalFiles(scope),
       ...withErrorSubroutine(scope, statements),
       ...(scope.signature.returns ? [ir.run('missingReturn', ir.JOB)] : []),
     ];
   };
-  const body = exitAt < 0 ? lowerMain() : withExitSection(scope, lowerMain, operations.slice(exitAt));
+  const needsTidying = exitAt >= 0 || scope.files.length > 0;
+  const body = needsTidying ? withExitSection(scope, lowerMain, operations.slice(main.length)) : lowerMain();
   const initializers = lowerInitializers(scope, scope.initializers);
   routine.body = [mark(procedure), ...scope.prologue, ...initializers, ...scope.resetSaves, ...body];
 }

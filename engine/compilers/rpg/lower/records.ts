@@ -59,7 +59,7 @@ export function moveFields(
   fields = all,
 ): Statement[] {
   if (file.qualified)
-    reject('badOperation', `Input or output on ${file.name}`, 'a qualified file needs a data structure');
+    reject('badOperation', `Input or output on ${file.name}`, 'a qualified or local file needs a data structure');
   const move = (own: Reference, recorded: Reference): Statement =>
     direction === 'in' ? readField(scope, own, recorded) : transfer(recorded, own);
   const repairs = direction === 'in' ? fields.flatMap((field) => repairInput(scope, inRecord(scope, file, field))) : [];

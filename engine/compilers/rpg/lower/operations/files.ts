@@ -71,11 +71,11 @@ function copyRecord(
   return [direction === 'in' ? ir.copy(own, record, length) : ir.copy(record, own, length)];
 }
 
-export function noteRecordNumber(scope: Scope, file: FileSymbol): Statement[] {
+export function noteRecordNumber(file: FileSymbol): Statement[] {
   const field = file.keywords.first('RECNO');
   return field
     ? [
-        assign(targetOf(scope.global, field), countValue(ir.intrinsic('recordNumber', ir.COUNT, file.handle)), {
+        assign(targetOf(file.owner, field), countValue(ir.intrinsic('recordNumber', ir.COUNT, file.handle)), {
           wrap: true,
         }),
       ]
@@ -89,7 +89,7 @@ function takeRecord(context: FileOperation): Statement[] {
     notImplemented('Reading a file with several formats into a data structure');
   const fields = (): Statement[] => Object.values(lowerInput(scope, file)).flat();
   return [
-    ...noteRecordNumber(scope, file),
+    ...noteRecordNumber(file),
     ...(structure ? copyRecord(context, targetOf(scope, structure), 'in') : [scope.shared(file, fields)]),
   ];
 }
@@ -183,7 +183,7 @@ function giveRecord(context: FileOperation): Statement[] {
 export function addRecord(scope: Scope, file: FileSymbol, fill: Statement[], format?: FormatSymbol): Statement[] {
   const number = file.keywords.first('RECNO');
   const place =
-    number && file.keys.length === 0 ? asCount(lowerValue(scope.global, number), 'RNX1299') : ir.constant(undefined);
+    number && file.keys.length === 0 ? asCount(lowerValue(file.owner, number), 'RNX1299') : ir.constant(undefined);
   return keepingRecord(scope, file, [...fill, ...choosingFormat(format), ir.run('writeRecord', file.handle, place)]);
 }
 
@@ -229,7 +229,7 @@ export function fileHandlers(): Handlers {
       ir.run('updateRecord', context.file.handle),
     ]),
     DELETE: onFile('delete', '0', lowerDelete),
-    OPEN: onFile(undefined, '', ({ scope, file }) => openFile(scope, file, false)),
+    OPEN: onFile(undefined, '', ({ file }) => openFile(file, false)),
     FEOD: onFile(undefined, '', ({ file }) => [ir.run('forceEndOfData', file.handle)]),
     CLOSE: {
       ...close,

@@ -1,0 +1,33 @@
+**free
+dcl-f model template extdesc('LINES') keyed usage(*update);
+dcl-ds defaults extname('NOTES') inz(*extdft) qualified end-ds;
+dsply %char(first());
+dsply %char(first());
+dsply %char(next());
+dsply %char(next());
+// The failed call has closed its file, so its record is no longer locked.
+callp(e) failing();
+dsply %char(first());
+dsply (defaults.word + %char(defaults.rate) + %char(defaults.plain));
+return;
+dcl-proc first;
+  dcl-pi *n packed(7 : 2); end-pi;
+  dcl-f own likefile(model) extfile(name);
+  dcl-s name char(10) inz('LINES');
+  dcl-ds row likerec(own.line);
+  read own row;
+  return row.amount;
+end-proc;
+dcl-proc next;
+  dcl-pi *n packed(7 : 2); end-pi;
+  dcl-f lines keyed static;
+  dcl-ds row likerec(line);
+  read line row;
+  return row.amount;
+end-proc;
+dcl-proc failing;
+  dcl-f lines keyed usage(*update);
+  dcl-ds row likerec(line);
+  read lines row;
+  row.amount /= row.orderno - 1;
+end-proc;
