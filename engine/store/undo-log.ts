@@ -71,7 +71,7 @@ export class UndoLog {
   ) {
     db.exec(`CREATE TABLE IF NOT EXISTS undo_entries (
       cycle INTEGER NOT NULL, place INTEGER NOT NULL, recordSet INTEGER NOT NULL, rrn INTEGER NOT NULL, row BLOB,
-      PRIMARY KEY (cycle, place))`);
+      PRIMARY KEY (cycle, place)) WITHOUT ROWID`);
     this.insert = db.prepare('INSERT INTO undo_entries VALUES (?, ?, ?, ?, ?)');
     this.remove = db.prepare('DELETE FROM undo_entries WHERE cycle = ? AND place >= ?');
     this.newest = db.prepare(

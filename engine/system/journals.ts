@@ -43,7 +43,7 @@ const TABLES = `
   CREATE TABLE IF NOT EXISTS journal_entries (
     receiver INTEGER NOT NULL, sequence INTEGER NOT NULL, kind TEXT NOT NULL, time INTEGER NOT NULL,
     job TEXT NOT NULL, program TEXT NOT NULL, library TEXT NOT NULL, file TEXT NOT NULL, member TEXT NOT NULL,
-    rrn INTEGER NOT NULL, cycle INTEGER NOT NULL, data BLOB, PRIMARY KEY (receiver, sequence))`;
+    rrn INTEGER NOT NULL, cycle INTEGER NOT NULL, data BLOB, PRIMARY KEY (receiver, sequence)) WITHOUT ROWID`;
 
 const ENTRIES_PER_READ = 500;
 
@@ -156,21 +156,21 @@ export class Journals {
   }
 
   private noteChange(
-    member: JournaledMember,
+    { receiver, library, file, member, bothImages }: JournaledMember,
     length: number,
     rrn: number,
     before: Span | undefined,
     after: Span | undefined,
     author: Author | undefined,
   ): void {
-    const cycle = author?.cycle ? this.cycleIn(member.receiver, author.cycle) : 0;
+    const cycle = author?.cycle ? this.cycleIn(receiver, author.cycle) : 0;
     const note = (kind: string, row: Span | undefined): void => {
       const data = row?.bytes.subarray(row.offset, row.offset + length);
-      this.write(member.receiver, { ...member, kind, rrn, cycle, data }, author);
+      this.write(receiver, { kind, library, file, member, rrn, cycle, data }, author);
     };
     const undoing = author?.undoing;
     // Commitment control journals before-images whatever IMAGES says.
-    const old = member.bothImages || cycle > 0 || undoing ? before : undefined;
+    const old = bothImages || cycle > 0 || undoing ? before : undefined;
     if (!after) note(undoing ? 'RDR' : 'RDL', old);
     else if (!before) note(undoing ? 'RUR' : 'RPT', after);
     else {

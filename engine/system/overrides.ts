@@ -1,6 +1,7 @@
-// File overrides. Each belongs to a call level, and ends with it, or to the job.
+// File overrides. Each belongs to a call level or an activation group, and ends with it, or to the job.
 
 import type { QualifiedName } from '../values/layout.ts';
+import { type ActivationGroup, DEFAULT_GROUP } from './activations.ts';
 import type { Frame } from './call-stack.ts';
 
 export interface Override {
@@ -13,11 +14,23 @@ export interface Override {
   attributes: Record<string, unknown>;
 }
 
-/** A call stack entry, or the whole job. */
-export type OverrideLevel = Frame | '*JOB';
+/** A call stack entry, an activation group, or the whole job. */
+export type OverrideLevel = Frame | ActivationGroup | '*JOB';
+
+/** The named or new group that the entry runs in. */
+function ownGroup(frame: Frame): ActivationGroup | undefined {
+  const group = frame.activation?.group;
+  return group?.name === DEFAULT_GROUP ? undefined : group;
+}
+
+/** The level that OVRSCOPE, or DLTOVR's LVL, means in a command that `frame` runs. */
+export function overrideLevel(scope: '*ACTGRPDFN' | '*CALLLVL' | '*' | '*JOB', frame: Frame): OverrideLevel {
+  if (scope === '*JOB') return scope;
+  return (scope === '*ACTGRPDFN' && ownGroup(frame)) || frame;
+}
 
 export class Overrides {
-  private readonly byFrame = new WeakMap<Frame, Map<string, Override>>();
+  private readonly byLevel = new WeakMap<Frame | ActivationGroup, Map<string, Override>>();
   private readonly byJob = new Map<string, Override>();
 
   /** Replaces the level's earlier override of the file. */
@@ -36,7 +49,8 @@ export class Overrides {
 
   /**
    * The overrides in force at `frame`, merged from the newest call level to the oldest and then the job's, so that
-   * the oldest has the last word. Once one redirects the file, later ones are looked up by the new name.
+   * the oldest has the last word. Those of the frame's group come after the group's oldest call level.
+   * Once one redirects the file, later ones are looked up by the new name.
    */
   resolve(file: string, frame: Frame): Override | undefined {
     let merged: Override | undefined;
@@ -55,17 +69,27 @@ export class Overrides {
   }
 
   private *levelsFrom(top: Frame): Generator<Map<string, Override>> {
+    const group = ownGroup(top);
+    let oldest: Frame | undefined;
+    for (let frame: Frame | undefined = top; group && frame; frame = frame.caller) {
+      if (frame.activation?.group === group) oldest = frame;
+    }
     for (let frame: Frame | undefined = top; frame; frame = frame.caller) {
-      const level = this.byFrame.get(frame);
-      if (level) yield level;
+      const own = this.byLevel.get(frame);
+      if (own) yield own;
+      const groups = group && frame === oldest && this.byLevel.get(group);
+      if (groups) yield groups;
     }
     yield this.byJob;
   }
 
   private at(level: OverrideLevel): Map<string, Override> {
     if (level === '*JOB') return this.byJob;
-    const overrides = this.byFrame.get(level) ?? new Map<string, Override>();
-    this.byFrame.set(level, overrides);
+    const known = this.byLevel.get(level);
+    if (known) return known;
+    const overrides = new Map<string, Override>();
+    this.byLevel.set(level, overrides);
+    if ('endHooks' in level) level.endHooks.add(() => this.byLevel.delete(level));
     return overrides;
   }
 }

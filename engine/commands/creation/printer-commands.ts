@@ -5,6 +5,7 @@ import { createPrinterFile, DEFAULT_PRINT_SETTINGS } from '../../runtime/files/p
 import type { CommandDefinition } from '../../system/commands/definition.ts';
 import { CommandError } from '../../system/commands/syntax.ts';
 import { diagnosed } from '../../system/database-files.ts';
+import { overrideLevel } from '../../system/overrides.ts';
 import { Fault } from '../../values/fault.ts';
 import type { PrinterFileDescription, PrintSettings } from '../../values/layout.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
@@ -127,7 +128,7 @@ const ovrprtf = defineCommand({
     job.overrides.add(
       FILE,
       { kind: 'printer', toFile, secure: SECURE, attributes },
-      OVRSCOPE === '*JOB' ? '*JOB' : job.frame,
+      overrideLevel(OVRSCOPE, job.frame),
     );
   },
 });

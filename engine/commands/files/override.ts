@@ -1,6 +1,7 @@
 import type { DatabaseOverride } from '../../runtime/files/database-file.ts';
 import { MAX_RRN } from '../../store/record-set.ts';
 import { CommandError } from '../../system/commands/syntax.ts';
+import { overrideLevel } from '../../system/overrides.ts';
 import { defineCommand } from '../command.ts';
 import {
   bytes,
@@ -70,7 +71,7 @@ export const OVRDBF = defineCommand({
     job.overrides.add(
       FILE,
       { kind: 'database', toFile, secure: SECURE, attributes },
-      OVRSCOPE === '*JOB' ? '*JOB' : job.frame,
+      overrideLevel(OVRSCOPE, job.frame),
     );
   },
 });

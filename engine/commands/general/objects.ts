@@ -8,6 +8,7 @@ import { Members } from '../../system/members.ts';
 import { isSystemMessageFile } from '../../system/message-files.ts';
 import { matchesName } from '../../system/names.ts';
 import type { SystemObject } from '../../system/objects.ts';
+import { overrideLevel } from '../../system/overrides.ts';
 import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
 import { defineCommand } from '../command.ts';
@@ -95,7 +96,7 @@ const DLTOVR = defineCommand({
   positional: 'FILE',
   parameters: { FILE: list(name('*ALL'), 50), LVL: withDefault(choice('*ACTGRPDFN', '*', '*JOB'), '*ACTGRPDFN') },
   run(job, { FILE, LVL }) {
-    const level = LVL === '*JOB' ? LVL : job.frame;
+    const level = overrideLevel(LVL, job.frame);
     if (FILE.includes('*ALL')) job.overrides.removeAll(level);
     else if (FILE.filter((file) => !job.overrides.remove(file, level)).length > 0) throw new Fault('CPF9841');
   },

@@ -2,6 +2,7 @@
 
 import { Outcome, type RecordCursor } from '../../store/cursor.ts';
 import type { Steps } from '../../system/steps.ts';
+import { byteLength } from '../../values/data-type.ts';
 import type { Access, OpenDatabaseFile } from '../files/data-path.ts';
 import { duplicateKey, lockFailure, waitForRecord } from '../files/database-file.ts';
 import { changeWithTriggers, TriggerFailure } from '../files/triggers.ts';
@@ -198,6 +199,18 @@ export function unlockRecord(file: RpgFile): void {
 export function forceEndOfData(file: RpgFile): void {
   if (!file.printer) opened(file, 'FEOD').cursor.positionAtEnd();
   file.finish('FEOD', 0);
+}
+
+/** A program-described key is one run of bytes. This is how many of the file's key fields it covers. */
+export function keyFieldsIn(file: RpgFile, bytes: number): number {
+  const { keys = [], fields = [] } = file.disk?.description.formats[0] ?? {};
+  let [count, end] = [0, 0];
+  for (const key of keys) {
+    const field = fields.find(({ name }) => name === key.name);
+    end += field ? byteLength(field.type) : 0;
+    if (end <= bytes) count++;
+  }
+  return Math.max(count, 1);
 }
 
 export function recordNumber(file: RpgFile): number {

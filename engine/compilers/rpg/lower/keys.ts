@@ -53,5 +53,6 @@ export function searchArgument(
     effects.push(assign(areaField(scope, file.keyArea, file.keys[index], offset), part, { round }));
     offset += byteLength(file.keys[index]);
   }
+  if (file.formats.length === 0) return ir.intrinsic('keyFieldsIn', ir.COUNT, file.handle, ir.integer(offset));
   return count ?? ir.integer(parts.length);
 }

@@ -1,0 +1,6 @@
+**FREE
+ctl-opt dftactgrp(*no) actgrp('APP');
+dcl-f one;
+read one;
+dsply %char(n);
+*inlr = *on;

@@ -1,0 +1,5 @@
+**FREE
+dcl-f one;
+read one;
+dsply %char(n);
+*inlr = *on;
