@@ -83,10 +83,9 @@ class WatchedFile {
     this.member = member;
   }
 
-  begin(): WatchedFile {
+  begin(): void {
     const view = this.currentView();
     this.start = view && { view, capture: new ChangeCapture(view.records), records: recordsOf(view) };
-    return this;
   }
 
   stop(): void {
@@ -166,7 +165,13 @@ export class OutputWatch {
     scope?: Scope,
   ) {
     if (names === 'auto') this.changes = new JobChanges(estate, scope?.number);
-    else this.files = names.map(parseName).map((name) => new WatchedFile(estate, name, scope).begin());
+    else this.files = names.map((name) => new WatchedFile(estate, parseName(name), scope));
+    try {
+      for (const file of this.files) file.begin();
+    } catch (thrown) {
+      this.stop();
+      throw thrown;
+    }
   }
 
   entries(maxChanges?: number): Output[] {

@@ -60,6 +60,10 @@ const TABLES = `
     PRIMARY KEY (physical, file));
   CREATE INDEX IF NOT EXISTS logical_files_by_file ON logical_files (file)`;
 
+/** A path that no member has is still being built, or was when the estate stopped. */
+export const FINISHED_PATHS =
+  'SELECT accessPath FROM members WHERE accessPath IS NOT NULL UNION SELECT accessPath FROM member_parts';
+
 /** Use `estate.attached(Members)`. */
 export class Members {
   private readonly db: Database;
@@ -71,9 +75,7 @@ export class Members {
     this.db = estate.store.db;
     this.catalog = estate.store.records;
     this.db.exec(TABLES);
-    this.catalog.keepOnly(
-      'SELECT accessPath FROM members WHERE accessPath IS NOT NULL UNION SELECT accessPath FROM member_parts',
-    );
+    this.catalog.keepOnly(FINISHED_PATHS);
     estate.objects.onDelete('*FILE', (file) => this.deleting(file));
   }
 

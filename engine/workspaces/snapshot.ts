@@ -6,19 +6,21 @@ import { existsSync, linkSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import type { SharedTable } from '../store/shared-tables.ts';
+import { FINISHED_PATHS } from '../system/members.ts';
 import { ESTATE_FILE } from './data-folder.ts';
 import type { SnapshotOrder } from './protocol.ts';
 
 /** A member with this many bytes of records is shared, with its access paths. */
 const LARGE_BYTES = 64 * 1024;
 
-// A path that no member has yet is still being built, so its set's count of changes does not tell its version.
+// A set's count of changes does not tell the version of a path that is being built.
+// This must run while the copy is empty, when a table's bare name means the source's.
 const LARGE_TABLES = `
   WITH large AS (SELECT id, changes FROM source.record_sets WHERE live * (layout ->> 'length') >= ${LARGE_BYTES})
   SELECT 'records_' || id, CAST(changes AS TEXT) FROM large
   UNION ALL
   SELECT 'keys_' || path.id, iif(
-    path.id IN (SELECT accessPath FROM source.members), CAST(changes AS TEXT), hex(randomblob(8)))
+    path.id IN (${FINISHED_PATHS}), CAST(changes AS TEXT), hex(randomblob(8)))
   FROM source.access_paths AS path JOIN large ON large.id = record_set`;
 
 interface SchemaEntry {
