@@ -1,6 +1,7 @@
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { waitForRecord } from '../../engine/runtime/files/database-file.ts';
 import { Outcome } from '../../engine/store/cursor.ts';
@@ -90,6 +91,45 @@ test('a unique key that a rollback would bring back is not given to another job'
   other.close();
   run('ROLLBACK');
   expect(table('PARTS', { order: 'key' })).toEqual([...ORIGINAL].sort());
+});
+
+test('however two jobs interleave, exactly their committed changes remain', () => {
+  const step = fc.record({
+    who: fc.nat(1),
+    action: fc.constantFrom('write', 'rename', 'rename', 'delete', 'COMMIT', 'ROLLBACK'),
+    rrn: fc.integer({ min: 1, max: 5 }),
+    code: fc.constantFrom('A100', 'B200', 'C300', 'D400', 'E500'),
+  });
+  const property = fc.property(fc.array(step, { minLength: 20, maxLength: 40 }), (steps) => {
+    const { estate, job, file, newJob, open, decode } = journaled();
+    const jobs = [job, newJob()];
+    Array.from(jobs[1].execute('STRCMTCTL *CHG'));
+    const files = [file, open('PARTS', { commit: true }, jobs[1])];
+    for (const { record } of files) record.fill(0x0f);
+    const committed = new Map(PART_ROWS.map(({ CODE }, index) => [index + 1, CODE]));
+    const pending = [new Map(), new Map()];
+    for (const { who, action, rrn, code } of steps) {
+      const { cursor } = files[who];
+      if (action === 'COMMIT' || action === 'ROLLBACK') {
+        Array.from(jobs[who].execute(action));
+        if (action === 'COMMIT') for (const [number, value] of pending[who]) committed.set(number, value);
+        pending[who].clear();
+      } else if (action === 'delete') {
+        if (cursor.deleteByRrn(rrn) === Outcome.done) pending[who].set(rrn, undefined);
+      } else {
+        cursor.readByRrn(rrn, action === 'rename');
+        setCode(files[who], code);
+        if ((action === 'write' ? cursor.write() : cursor.update()) === Outcome.done)
+          pending[who].set(cursor.rrn, code);
+      }
+    }
+    for (const each of jobs) estate.jobs.end(each);
+    const { rowsText, rrn } = decode('PARTS', { lib: 'LIB', order: 'key' });
+    const expected = [...committed].filter(([, code]) => code).sort((left, right) => left[1].localeCompare(right[1]));
+    expect(rowsText.map(({ CODE }, index) => [rrn[index], CODE])).toEqual(expected);
+    estate.close();
+  });
+  fc.assert(property, { seed: 4, numRuns: 40 });
 });
 
 function addMany(file, count: number) {
