@@ -6,7 +6,6 @@ import creation from '../../data/messages/creation.json' with { type: 'json' };
 import database from '../../data/messages/database.json' with { type: 'json' };
 import jobs from '../../data/messages/jobs.json' with { type: 'json' };
 import machine from '../../data/messages/machine.json' with { type: 'json' };
-import programs from '../../data/messages/programs.json' with { type: 'json' };
 import rpg from '../../data/messages/rpg.json' with { type: 'json' };
 import { type ByteString, fromEbcdic, toEbcdic } from '../values/ebcdic.ts';
 import type { MessageContent } from './messages.ts';
@@ -29,7 +28,6 @@ export const MESSAGE_CATALOGS: Record<string, Record<string, MessageDescription>
   database,
   jobs,
   machine,
-  programs,
   rpg,
 };
 

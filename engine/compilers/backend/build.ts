@@ -25,7 +25,7 @@ export const BOOLEAN: ValueType = { kind: 'boolean' };
 export const POINTER: ValueType = { kind: 'pointer' };
 export const OPAQUE: ValueType = { kind: 'opaque' };
 export const TEXT: TextValue = { kind: 'text', wide: false };
-export const WIDE_TEXT: TextValue = { kind: 'text', wide: true };
+
 /** A position, count or length. */
 export const COUNT = decimalType(10, 0);
 

@@ -16,6 +16,7 @@ import * as printer from './printer.ts';
 import * as program from './program.ts';
 import * as strings from './strings.ts';
 import * as temporal from './temporal.ts';
+import { readXmlInto } from './xml/into.ts';
 
 export const RPG_IMMEDIATE = {
   ...arrays,
@@ -34,6 +35,7 @@ export const RPG_IMMEDIATE = {
   ...program,
   ...strings,
   ...temporal,
+  readXmlInto,
 };
 
 export const RPG_WAITING = {

@@ -17,6 +17,7 @@ export const PROGRAM_STATUS_FILLED = [
   [244, 287],
   [334, 353],
   [358, 367],
+  [372, 379],
 ] as const;
 
 export class StatusStructure extends FeedbackArea {
@@ -44,7 +45,12 @@ export class StatusStructure extends FeedbackArea {
     this.zoned(270, 275, digits(date));
     this.zoned(276, 281, digits(dateOf(now)));
     this.zoned(282, 287, timeOf(now));
+    this.noteXmlElements(0);
     this.noteCall();
+  }
+
+  noteXmlElements(count: number): void {
+    this.binary(372, 379, count);
   }
 
   noteCall(): void {

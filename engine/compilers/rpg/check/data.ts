@@ -3,7 +3,7 @@
 import { PROGRAM_STATUS_FILLED } from '../../../runtime/rpg/status-structure.ts';
 import * as ir from '../../backend/build.ts';
 import type { Expression } from '../../backend/ir.ts';
-import type { Definition, Expr } from '../ast.ts';
+import type { Definition, Expr, Keyword } from '../ast.ts';
 import { constantInteger } from '../lower/constants.ts';
 import { lowerValue } from '../lower/expressions.ts';
 import { initialize } from '../lower/initialization.ts';
@@ -119,8 +119,20 @@ function timingOf(keywords: Keywords): 'once' | 'onUse' {
   return keywords.has('IMPORT') ? 'onUse' : 'once';
 }
 
+/** DIM(*CTDATA) stands for CTDATA and as many elements as the array's data has records. */
+function withCountedData({ unit }: Scope, { name, at, keywords }: Definition): Keyword[] {
+  const dimension = keywords.find((keyword) => keyword.name === 'DIM' && isSpecial(keyword.operands[0], '*CTDATA'));
+  if (!dimension) return keywords;
+  const { data } = unit.program;
+  const earlier = unit.tables.filter((table) => table.keywords.has('CTDATA')).length;
+  const own =
+    data.find((part) => part.name === name) ?? data[earlier] ?? reject('badDefinition', name, 'it has no data');
+  const count: Keyword = { name: 'DIM', at, operands: [{ kind: 'number', text: `${own.records.length}` }] };
+  return [...keywords.filter((keyword) => keyword !== dimension), count, { name: 'CTDATA', at, operands: [] }];
+}
+
 export function declareStandalone(scope: Scope, definition: Definition): void {
-  const keywords = new Keywords(definition.keywords, STANDALONE_RULES);
+  const keywords = new Keywords(withCountedData(scope, definition), STANDALONE_RULES);
   noteTable(scope, definition, keywords);
   scope.declare(
     definition.name,

@@ -193,8 +193,11 @@ export function recordFieldType(
   { from, to, format, decimals, temporalFormat }: NonNullable<InputField['position']>,
   elements = 1,
 ): ScalarType {
-  if (format === 'L' || format === 'R' || temporalFormat === '*VAR')
-    notImplemented(`The data format ${temporalFormat || format}`);
+  if (temporalFormat === '*VAR') notImplemented('The data format *VAR');
+  if (format === 'L' || format === 'R') {
+    if (elements > 1) notImplemented(`An array in the data format ${format}`);
+    return letterType(scope, 'S', to - from, decimals);
+  }
   if (format === 'D' && temporalFormat) return parseDateFormat(temporalFormat.replace(' ', ''));
   if (format === 'T' && temporalFormat) return parseTimeFormat(temporalFormat.replace(' ', ''));
   const letter = format || (decimals === undefined ? 'A' : 'S');

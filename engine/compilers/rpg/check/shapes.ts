@@ -4,7 +4,7 @@ import type { Definition, Expr } from '../ast.ts';
 import { constantInteger } from '../lower/constants.ts';
 import { lowerOperand } from '../lower/expressions.ts';
 import { shapeOf } from '../lower/references.ts';
-import { notImplemented, reject } from '../problems.ts';
+import { reject } from '../problems.ts';
 import { recordStructure } from './external.ts';
 import { isSpecial, type Keywords, wordOf } from './keywords.ts';
 import type { Dimension, Initial, RpgType, Shape } from './model.ts';
@@ -53,7 +53,7 @@ export function orderOf(keywords: Keywords): Dimension['order'] {
 export function elementCount(scope: Scope, keywords: Keywords, mayVary = false): number | undefined {
   const first = keywords.first('DIM');
   if (!first) return undefined;
-  if (isSpecial(first, '*CTDATA')) notImplemented('DIM(*CTDATA)');
+
   if (first.kind === 'special' && !mayVary) reject('badKeyword', `DIM(${first.name})`);
   return constantInteger(scope, keywords.operands('DIM').at(-1) as Expr);
 }

@@ -11,7 +11,7 @@ import type { Scope } from '../check/scope.ts';
 import { sizeOf } from '../check/types.ts';
 import { attempt, notImplemented, reject } from '../problems.ts';
 import { elementOf, forEachElement } from './arrays.ts';
-import { readField } from './assignment.ts';
+import { assign, readField } from './assignment.ts';
 import { isOn, setIndicator, setSignIndicators } from './indicators.ts';
 import { characters } from './operations/moves.ts';
 import { fieldReference, hasSeveralFormats, inRecord, moveFields, repairInput, wasRead } from './records.ts';
@@ -54,11 +54,26 @@ function recorded(scope: Scope, file: FileSymbol, field: InputField, target?: Re
   if (position.from < 1 || position.to > file.recordLength || position.to < position.from)
     reject('badEntry', 'positions in the record', `${position.from} ${position.to}`);
   const single = areaField(scope, file.recordArea, charType(1), position.from - 1);
-  if (!target?.dimension) return partOf(single, recordFieldType(scope, position));
+  const signBefore = position.format === 'L' ? 1 : 0;
+  if (!target?.dimension) return partOf(single, recordFieldType(scope, position), signBefore);
   const bytes = position.to - position.from + 1;
   const width = position.format === 'P' || !('digits' in target.type) ? sizeOf(target.type) : target.type.digits;
   const count = Math.floor(bytes / width);
   return { ...partOf(single, recordFieldType(scope, position, count)), dimension: { count, stride: width } };
+}
+
+/** Data formats L and R have a plus or a minus before or after the digits. */
+function applySeparateSign(scope: Scope, file: FileSymbol, { position }: InputField, target: Reference): Statement[] {
+  if (position?.format !== 'L' && position?.format !== 'R') return [];
+  const sign = areaField(
+    scope,
+    file.recordArea,
+    charType(1),
+    (position.format === 'L' ? position.from : position.to) - 1,
+  );
+  const value = asNumber(loadValue(target));
+  const isMinus = ir.compare('eq', loadValue(sign).code, ir.text(encoded('-')));
+  return [ir.when(isMinus, [assign(target, { ...value, code: ir.negate(value.code) })])];
 }
 
 export function moveField(scope: Scope, file: FileSymbol, field: InputField): Statement[] {
@@ -71,7 +86,11 @@ export function moveField(scope: Scope, file: FileSymbol, field: InputField): St
         return [...repairInput(scope, source), readField(scope, elementOf(scope, target), source)];
       })
     : [];
-  const statements = [...move, ...setSignIndicators(scope, indicators, () => loadValue(target))];
+  const statements = [
+    ...move,
+    ...applySeparateSign(scope, file, field, target),
+    ...setSignIndicators(scope, indicators, () => loadValue(target)),
+  ];
   return relation ? [ir.when(isOn(scope, relation), statements)] : statements;
 }
 

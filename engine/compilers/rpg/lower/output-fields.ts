@@ -8,17 +8,18 @@ import { wordOf } from '../check/keywords.ts';
 import type { FileSymbol, Reference, ScalarType, Value } from '../check/model.ts';
 import type { Scope } from '../check/scope.ts';
 import { letterType, sizeOf } from '../check/types.ts';
-import { attempt, notImplemented, reject } from '../problems.ts';
+import { attempt, reject } from '../problems.ts';
 import { assign } from './assignment.ts';
 import { editCode, edited, floatText } from './builtins/conversions.ts';
 import { constantText } from './constants.ts';
 import { lowerCondition, lowerValue } from './expressions.ts';
 import { initialize } from './initialization.ts';
+import { characters } from './operations/moves.ts';
 import { recordOf } from './records.ts';
 import { areaField, asArray, elementAt, findReference, targetOf } from './references.ts';
 import { conditioned } from './statements.ts';
 import { chosenFormat, temporalToText } from './temporal-text.ts';
-import { asExact, asTemporal, integerLiteral, loadValue } from './values.ts';
+import { asExact, asTemporal, encoded, integerLiteral, loadValue, textResult } from './values.ts';
 
 /** A value and the type that it has in the record. */
 interface Piece {
@@ -46,7 +47,11 @@ function pieceOf(scope: Scope, field: OutputField, value: Value): Piece {
   if (code) return asItIs(edited(scope, value, editCode(scope, code, name, constant)));
   if (constant) return asItIs(edited(scope, value, { word: constantText(scope, constant) }));
   const [digits, scale] = [digitsOf(value.type), scaleOf(value.type)];
-  if (format === 'L' || format === 'R') notImplemented(`The data format ${format}`);
+  if (format === 'L' || format === 'R') {
+    const magnitude = characters({ ...value, code: ir.intrinsic('absolute', value.code.type, value.code) }).code;
+    const sign = ir.choose(ir.compare('lt', value.code, ir.integer(0)), ir.text(encoded('-')), ir.text(encoded('+')));
+    return asItIs(textResult(format === 'L' ? ir.concat(sign, magnitude) : ir.concat(magnitude, sign), digits + 1));
+  }
   return { value, type: format ? letterType(scope, format, digits, scale) : zonedType(digits, scale) };
 }
 

@@ -5,7 +5,7 @@ export type Field = 'factor1' | 'factor2' | 'result';
 export interface OpcodeSyntax {
   extenders: string;
   /** How its operands are written in free form. Absent if it is allowed only in fixed form. */
-  free?: Field[] | 'assignment' | 'expression' | 'list' | 'for' | 'message';
+  free?: Field[] | 'assignment' | 'expression' | 'list' | 'for' | 'message' | 'document';
   /** The free-form operand that is left out when one fewer than all are given. Otherwise the last ones are. */
   optionalFirst?: boolean;
 }
@@ -46,7 +46,8 @@ export const OPCODES = new Map<string, OpcodeSyntax>([
   ...each('TEST', { extenders: 'EDTZ', free: ['factor1', 'result'], optionalFirst: true }),
   ...each('DEALLOC', { extenders: 'EN', free: ['result'] }),
   ...each('SND-MSG', { extenders: 'E', free: 'message' }),
-  ...each('DSPLY XML-INTO XML-SAX DATA-INTO DATA-GEN', { extenders: 'EH', free: ALL_FIELDS }),
+  ...each('DSPLY', { extenders: 'E', free: ALL_FIELDS }),
+  ...each('XML-INTO XML-SAX DATA-INTO DATA-GEN', { extenders: 'EH', free: 'document' }),
   ...each('ADD SUB MULT DIV Z-ADD Z-SUB SQRT XFOOT', { extenders: 'H' }),
   ...each('MOVE MOVEL MOVEA CAT', { extenders: 'P' }),
   ...each('SUBST XLATE', { extenders: 'EP' }),

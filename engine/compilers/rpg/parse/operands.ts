@@ -57,6 +57,11 @@ function parseMessage(tokens: Tokens, operation: Operation): void {
   if (!tokens.done) operation.result = [parseExpression(tokens)];
 }
 
+function parseDocumentOperands(tokens: Tokens, operation: Operation): void {
+  operation.factor2 = [parsePostfix(tokens)];
+  while (!tokens.done) operation.result.push(parsePostfix(tokens));
+}
+
 function parseFields(tokens: Tokens, operation: Operation, fields: Field[], optionalFirst?: boolean): void {
   const operands: Expr[] = [];
   while (!tokens.done && operands.length < fields.length) {
@@ -70,6 +75,7 @@ function parseFields(tokens: Tokens, operation: Operation, fields: Field[], opti
 export function parseOperands(tokens: Tokens, operation: Operation, { free, optionalFirst }: OpcodeSyntax): void {
   if (free === 'assignment') parseAssignment(tokens, operation, parsePostfix(tokens));
   else if (free === 'for') parseFor(tokens, operation);
+  else if (free === 'document') parseDocumentOperands(tokens, operation);
   else if (free === 'message') parseMessage(tokens, operation);
   else if (free === 'expression') operation.factor2 = tokens.done ? [] : [parseExpression(tokens)];
   else if (free === 'list') operation.factor2 = tokens.done ? [] : parseList(tokens);

@@ -9,6 +9,6 @@ dcl-ds status psds;
 end-ds;
 text = filled;
 text = compiler;                               // expect: SFX0001
-xml-into text %xml('<text/>');                 // expect: SFX0001
+data-into text %data('') %parser('P');              // expect: SFX0001
 text = %char(%graph(text));                    // expect: SFX0001
 *inlr = *on;

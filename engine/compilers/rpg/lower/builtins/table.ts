@@ -15,10 +15,10 @@ import { programBuiltins } from './program.ts';
 import { storageBuiltins } from './storage.ts';
 import { stringBuiltins } from './strings.ts';
 
-export const LACKING_BUILTINS = '%CHARCOUNT %DATA %GEN %GRAPH %HANDLER %PARSER %THIS %XML'.split(' ');
+export const LACKING_BUILTINS = '%CHARCOUNT %DATA %GEN %GRAPH %HANDLER %PARSER %THIS'.split(' ');
 
 /** These mean something only in one place, where the operation or operator looks for them. */
-export const CONTEXT_BUILTINS = ['%FIELDS', '%KDS', '%MSG', '%NULLIND', '%RANGE', '%TARGET'];
+export const CONTEXT_BUILTINS = ['%FIELDS', '%KDS', '%MSG', '%NULLIND', '%RANGE', '%TARGET', '%XML'];
 
 let table: Builtins | undefined;
 

@@ -24,6 +24,7 @@ export const STATUS_RANGES = {
   message: [126, 126],
   call: [202, 233],
   display: [333, 333],
+  xml: [351, 354],
   dataArea: [401, 432],
   storage: [425, 426],
   commitment: [802, 805],

@@ -17,6 +17,7 @@ import { loopHandlers } from './loops.ts';
 import { messageHandlers } from './messages.ts';
 import { moveHandlers } from './moves.ts';
 import { stringHandlers } from './strings.ts';
+import { xmlHandlers } from './xml.ts';
 
 let table: Handlers | undefined;
 
@@ -39,6 +40,7 @@ export function handlers(): Handlers {
     ...messageHandlers(),
     ...moveHandlers(),
     ...stringHandlers(),
+    ...xmlHandlers(),
   };
   return table;
 }
