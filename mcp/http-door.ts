@@ -43,7 +43,7 @@ export function mountMcp(app: App, dispatcher: Dispatcher): void {
 
   app.post('/mcp', async (exchange) => {
     const { listing, routes } = select(exchange);
-    const { value: parsedBody, bytes: requestBytes } = await readJson(exchange);
+    const { value: parsedBody, bytes: requestBytes, refusal } = await readJson(exchange);
     const caller = exchange.get('caller');
     const lane = laneOf(exchange);
     // One server for each request: a shared one mixes up calls that run at the same time.
@@ -53,6 +53,7 @@ export function mountMcp(app: App, dispatcher: Dispatcher): void {
       async call(name, input) {
         const route = routes.get(name);
         if (!route) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${name}.`);
+        if (refusal) throw refusal;
         return toolResult(
           route,
           await dispatcher.dispatch({ tool: name, lane, input, caller, door: 'mcp', requestBytes }),

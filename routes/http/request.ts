@@ -5,6 +5,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context, Hono } from 'hono';
 import { ANONYMOUS, type Principal } from '../../engine/governance/ceilings.ts';
 import { Refusal } from '../../engine/system/refusal.ts';
+import { inexactNumberFault } from '../../engine/values/json-numbers.ts';
 import { LANES, type Lane } from '../../engine/workspaces/protocol.ts';
 import { ANONYMOUS_BODY_LIMIT, BODY_LIMIT, bodyTooLarge } from './limits.ts';
 
@@ -40,12 +41,22 @@ function readBytes(incoming: IncomingMessage, limit: number): Promise<Buffer> {
   });
 }
 
+export interface JsonBody {
+  value: unknown;
+  bytes: number;
+  /** Set if parsing changed a number. Each door refuses that in its own way. */
+  refusal?: Refusal;
+}
+
 /** An empty body stands for an empty object. */
-export async function readJson(exchange: Exchange): Promise<{ value: unknown; bytes: number }> {
+export async function readJson(exchange: Exchange): Promise<JsonBody> {
   const limit = exchange.get('caller') === ANONYMOUS ? ANONYMOUS_BODY_LIMIT : BODY_LIMIT;
   const body = await readBytes(exchange.env.incoming, limit);
   try {
-    return { value: body.length === 0 ? {} : JSON.parse(utf8.decode(body)), bytes: body.length };
+    const text = body.length === 0 ? '{}' : utf8.decode(body);
+    const value: unknown = JSON.parse(text);
+    const fault = inexactNumberFault(text);
+    return { value, bytes: body.length, refusal: fault ? new Refusal(400, 'invalid_argument', fault) : undefined };
   } catch {
     // The parser's own message quotes the body, which may hold a password.
     throw new Refusal(400, 'invalid_json', 'The request body is not JSON in UTF-8.');

@@ -5,7 +5,7 @@ import { takesBody } from '../dispatch/registration.ts';
 import type { JsonSchema } from '../dispatch/schemas.ts';
 import { asFields, type Fields, invalidArgument } from '../dispatch/validation.ts';
 import type { Route } from '../route.ts';
-import { type App, type Exchange, jsonResponse, laneOf, readJson } from './request.ts';
+import { type App, type Exchange, type JsonBody, jsonResponse, laneOf, readJson } from './request.ts';
 import { wholeResponse } from './whole.ts';
 
 /** Text that is not exactly a value of the field's type stays text, for the validator to refuse. */
@@ -36,7 +36,9 @@ function gather(route: Route, exchange: Exchange, body: Fields): Fields {
 
 async function callOf(route: Route, exchange: Exchange): Promise<Call> {
   const lane = laneOf(exchange);
-  const { value, bytes } = route.method === 'GET' ? { value: {}, bytes: 0 } : await readJson(exchange);
+  const { value, bytes, refusal }: JsonBody =
+    route.method === 'GET' ? { value: {}, bytes: 0 } : await readJson(exchange);
+  if (refusal) throw refusal;
   const input = gather(route, exchange, asFields(value));
   return { tool: route.name, lane, input, caller: exchange.get('caller'), door: 'rest', requestBytes: bytes };
 }
@@ -56,7 +58,8 @@ export function mountCallByName(app: App, dispatcher: Dispatcher): void {
   app.post('/api/call/:tool', async (exchange) => {
     const lane = laneOf(exchange);
     const tool = exchange.req.param('tool');
-    const { value: input, bytes: requestBytes } = await readJson(exchange);
+    const { value: input, bytes: requestBytes, refusal } = await readJson(exchange);
+    if (refusal) throw refusal;
     const caller = exchange.get('caller');
     return jsonResponse(await dispatcher.dispatch({ tool, lane, input, caller, door: 'rest', requestBytes }));
   });

@@ -45,6 +45,22 @@ describe('REST', () => {
     expect(await response.json()).toMatchObject(expected);
   });
 
+  test('refuses a number that parsing would change, as MCP does', async () => {
+    const post = async (path, body) => {
+      const accept = 'application/json, text/event-stream';
+      const headers = { authorization: `Bearer ${server.token}`, 'content-type': 'application/json', accept };
+      return (await fetch(server.url + path, { method: 'POST', headers, body })).json();
+    };
+    const rows = '"rows":[{"ACBAL":1.00000000000000001}]';
+    const input = `{"lib":"DEPOSIT","file":"ACCTMST",${rows}}`;
+    const refused = { error: { code: 'invalid_argument', message: expect.stringContaining('Give it as a string') } };
+    expect(await post('/api/call/encode_records', input)).toEqual(refused);
+    expect(await post('/api/files/DEPOSIT/ACCTMST/encode', `{${rows}}`)).toEqual(refused);
+    const params = `{"name":"encode_records","arguments":${input}}`;
+    const { result } = await post('/mcp', `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${params}}`);
+    expect(result).toMatchObject({ isError: true, content: [{ text: refused.error.message }] });
+  });
+
   test('pages a list and says how to go on', async () => {
     expect(await server.call('numbers')).toEqual({ numbers: [1, 2], total: 5, next: 3 });
     expect(await server.call('numbers', { from: 3, limit: 3 })).toEqual({ numbers: [3, 4, 5], total: 5, next: null });
