@@ -201,10 +201,10 @@ const objects = defineRoute({
   guard: { pages: 'objects', limit: 300 },
   runs: 'estate',
   handler(input, { estate }) {
-    const wanted = input.type?.toUpperCase().replace(/^\*?/, '*');
+    const wanted = (input.type ?? 'ALL').toUpperCase().replace(/^\*?/, '*');
     const found = estate.objects
       .list(existingLibrary(estate, input.lib))
-      .filter(({ type }) => type === (wanted ?? type));
+      .filter(({ type }) => wanted === '*ALL' || type === wanted);
     return { objects: found.map(({ name, type, attribute, text }) => ({ name, type, attribute, text })) };
   },
 });
