@@ -1,7 +1,7 @@
 // Checks a call's arguments against its route's input schema.
 
 import type { TObject, TSchema } from '@sinclair/typebox';
-import { TypeCompiler, type ValueError, ValueErrorType } from '@sinclair/typebox/compiler';
+import { TypeCompiler, type ValueError, type ValueErrorIterator, ValueErrorType } from '@sinclair/typebox/compiler';
 import { Default } from '@sinclair/typebox/value';
 import { Refusal } from '../../engine/system/refusal.ts';
 import { closed, type JsonSchema, publishedInput, rewrite } from './schemas.ts';
@@ -32,8 +32,16 @@ export function compileValidator(schema: TObject): Validator {
       if (fields[name] !== undefined || 'default' in field) fields[name] = Default(field, fields[name]);
     }
     if (checker.Check(fields)) return fields;
-    throw invalidArgument(explain(checker.Errors(fields).First() as ValueError));
+    throw invalidArgument(explain(mostTelling(checker.Errors(fields))));
   };
+}
+
+/** Missing arguments are reported first, but an unknown one beside them is usually why they are missing. */
+function mostTelling(errors: ValueErrorIterator): ValueError {
+  const first = errors.First() as ValueError;
+  let error: ValueError | undefined = first;
+  while (error?.type === ValueErrorType.ObjectRequiredProperty) error = errors.First();
+  return error?.type === ValueErrorType.ObjectAdditionalProperties ? error : first;
 }
 
 function expectation(schema: JsonSchema): string {

@@ -25,6 +25,7 @@ describe('REST', () => {
     ['GET', 'echo/A?count=1&count=2', undefined, 'Argument count is given more than once.'],
     ['GET', 'echo/A?cuont=1', undefined, 'Argument cuont is not known. Expected: name, count, flag, tags, workspace.'],
     ['POST', 'add_note', {}, 'Argument note is required.'],
+    ['POST', 'add_note', { csv: '' }, expect.stringMatching(/^Argument csv is not known/)],
     ['POST', 'add_note', [], 'The arguments must be a JSON object.'],
     ['POST', 'add_note', { note: '', workspace: 1 }, 'Argument workspace: Expected string.'],
     ['POST', 'add_note?note=A', {}, 'add_note takes its arguments in a JSON body, not in the query string.'],
