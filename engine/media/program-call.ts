@@ -69,6 +69,9 @@ function describe(
   position: number,
 ): ParameterDescription {
   const name = own?.name ?? `PARM${position + 1}`;
+  // A type's text leaves out date formats and array sizes, so one that repeats the program's own stands for all of it.
+  const isOwnType = own && given.type?.toLowerCase() === typeText(own.type);
+  if (isOwnType && (given.values?.length ?? 0) <= (own.elements ?? 0)) return own;
   if (given.type !== undefined) {
     const type = parseType(given.type);
     if (!type) throw refuse(position, `has the type "${given.type}", which is not one of ${TYPE_FORMS}`);

@@ -224,6 +224,23 @@ describe('call_program', () => {
     );
   });
 
+  test('takes back the types that it gives', async () => {
+    const { call } = await estateWith({
+      'NEXT.RPGLE':
+        '**FREE\ndcl-pi *n; d date(*mdy); b bindec(4:2); a int(5) dim(2); end-pi;\nd += %days(1); b += 1; a(2) += 1; return;',
+    });
+    const parameters = [
+      { type: 'date', value: '2024-02-28' },
+      { type: 'binary(4,2)', value: '1.25' },
+      { type: 'int(2)', values: ['7'] },
+    ];
+    expect((await call('call_program', { program: 'NEXT', parameters })).parameters).toMatchObject([
+      { type: 'date', value: '2024-02-29', hex: 'F0F261F2F961F2F4' },
+      { type: 'binary(4,2)', value: '2.25' },
+      { type: 'int(2)', values: ['7', '1'] },
+    ]);
+  });
+
   test('passes the bytes of a type that the caller gives', async () => {
     const { call } = await estateWith(sources);
     const record = await call('call_program', { program: 'TWICE', parameters: [{ type: 'char(3)', value: 'abc' }] });
