@@ -28,8 +28,8 @@ function asText(command: string, { status, job, joblog, display, spool, outputs,
     ),
     ...section('display', display),
     ...spool.flatMap(({ name, text }) => section(`spooled file ${name}`, [text.trimEnd()])),
-    ...outputs.flatMap(({ file, rowsText, total, changesTotal }) => [
-      `--- ${file}: ${rowsText.length} of ${total} records shown, ${changesTotal} changed`,
+    ...outputs.flatMap(({ file, exists, rowsText, total, changesTotal }) => [
+      `--- ${file}: ${exists ? `${rowsText.length} of ${total} records shown` : 'does not exist'}, ${changesTotal} changed`,
       ...rowsText.map((row) => JSON.stringify(row)),
     ]),
     ...section(

@@ -13,7 +13,17 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
-async function serve({ data, port }: { data?: string; port: number }): Promise<void> {
+interface ServeOptions {
+  data?: string;
+  port: number;
+  tn5250Port?: number;
+  mapepirePort?: number;
+}
+
+async function serve({ data, port, tn5250Port, mapepirePort }: ServeOptions): Promise<void> {
+  if (mapepirePort !== undefined) throw new Refusal(400, 'not_implemented', 'Mapepire is not implemented yet.');
+  // Scripts pass this to keep servers apart even when they want no terminal, so it does not stop the start.
+  if (tn5250Port !== undefined) console.error('stillframe: TN5250 is not implemented yet, so its port is not opened.');
   // The estate and the credentials are private even in a folder that is not.
   process.umask(0o077);
   const folder = dataFolder(data ?? process.env.SF_DATA);
@@ -38,5 +48,7 @@ export function define(command: Command): void {
     .description('Serve REST and MCP on loopback.')
     .option('--data <dir>', 'the data folder (default: SF_DATA, or ~/.stillframe)')
     .option('--port <n>', 'the HTTP port, or 0 for a free one', parsePort, 5250)
+    .option('--tn5250-port <n>', 'not implemented yet: warns, and opens no port', parsePort)
+    .option('--mapepire-port <n>', 'not implemented yet: refused', parsePort)
     .action(serve);
 }

@@ -24,7 +24,24 @@ test('run builds, loads rows and prints a run record for each command', async ()
     { status: 'failed' },
   ]);
   expect(status).toBe(1);
-  expect((await stillframe('run', folder, '--cmd', 'CALL ADD')).status).toBe(0);
+  expect(await stillframe('run', folder, '--cmd', 'CALL ADD', '--output', 'APP/ITMES')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('APP/ITMES: does not exist'),
+  });
+});
+
+test('serve names the listeners that it lacks', async () => {
+  const options = ['serve', '--data', scratchFolder(), '--port', '0'];
+  expect(await stillframe(...options, '--mapepire-port', '0')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Mapepire is not implemented'),
+  });
+  const child = launch([...options, '--tn5250-port', '0'], {});
+  child.stdout.once('data', () => child.kill());
+  expect(await finished(child)).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('TN5250 is not implemented'),
+  });
 });
 
 test('run does not start on rows that did not load', async () => {
