@@ -127,8 +127,11 @@ export class KeyIndex implements LeafOwner {
   private slotOf(entry: Buffer): number {
     const { leaves, starts, entryLength } = this;
     const start = startOf(entry);
-    let low = 0;
-    let high = leaves.length - 1;
+    let high = 0;
+    // As in a leaf's search, arithmetic stands in for branches. Only equal starts need the whole entry.
+    for (let size = leaves.length; size > 1; size -= size >> 1)
+      high += (size >> 1) * Number(starts[high + (size >> 1)] <= start);
+    let low = starts[high] < start ? high : 0;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       const order = starts[middle] - start || compareBytes(leaves[middle].low, 0, entry, 0, entryLength);

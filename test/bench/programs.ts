@@ -8,6 +8,7 @@ import { DEFAULT_CACHE_BYTES } from '../../engine/store/cache.ts';
 import { scratchFolder, startServer } from '../support/server.ts';
 
 const SOURCES = join(import.meta.dirname, 'programs');
+const ROUNDS = 5;
 const CALCULATIONS = 5_000_000;
 const RECORDS = 500_000;
 const RECORD_BYTES = 128;
@@ -82,7 +83,9 @@ function runRpg(data: string, [, program, name, size]: Workload) {
   );
 }
 
-async function compare(workloads: Workload[]) {
+/** One round, on new files. Gives our seconds and GnuCOBOL's for each workload. */
+async function measure(workloads: Workload[]) {
+  const times: { ours: number; theirs: number }[] = [];
   const folder = scratchFolder();
   const data = join(folder, 'data');
   try {
@@ -100,16 +103,29 @@ async function compare(workloads: Workload[]) {
       );
       const ours = await runRpg(data, workload);
       strictEqual(ours.result, theirs.result.trim(), `The totals of "${label}" differ.`);
-      const ratio = (theirs.seconds / ours.seconds).toFixed(1);
-      console.log(
-        `${label.padEnd(44)} RPG ${ours.seconds.toFixed(3)} s, GnuCOBOL ${theirs.seconds.toFixed(3)} s, ratio ${ratio}`,
-      );
+      times.push({ ours: ours.seconds, theirs: theirs.seconds });
     }
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+  return times;
+}
+
+function median(values: number[]) {
+  return values.toSorted((left, right) => left - right)[values.length >> 1];
+}
+
+async function compare(workloads: Workload[], count: number) {
+  const rounds: Awaited<ReturnType<typeof measure>>[] = [];
+  while (rounds.length < count) rounds.push(await measure(workloads));
+  for (const [index, [label]] of workloads.entries()) {
+    const times = rounds.map((round) => round[index]);
+    const [ours, theirs] = [median(times.map((each) => each.ours)), median(times.map((each) => each.theirs))];
+    const ratio = median(times.map((each) => each.theirs / each.ours)).toFixed(1);
+    console.log(`${label.padEnd(44)} RPG ${ours.toFixed(3)} s, GnuCOBOL ${theirs.toFixed(3)} s, ratio ${ratio}`);
+  }
 }
 
 export const PROGRAM_BENCHMARKS = Object.fromEntries(
-  Object.entries(GROUPS).map(([group, workloads]) => [group, () => compare(workloads)]),
+  Object.entries(GROUPS).map(([group, workloads]) => [group, () => compare(workloads, group === 'large' ? 1 : ROUNDS)]),
 );
