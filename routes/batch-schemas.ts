@@ -9,6 +9,19 @@ import { oneOf } from './route.ts';
 
 export const cmd = Type.String({ minLength: 1, description: 'One CL command, such as CALL PGM(MYLIB/MYPGM).' });
 
+export const jobName = Type.String({ pattern: '^[A-Za-z$#@][A-Za-z0-9$#@_.]{0,9}$', description: "The job's name." });
+
+export const jobq = Type.String({ description: 'A job queue: NAME or LIB/NAME.' });
+
+export const SCHEDULER_TOOL = {
+  method: 'POST',
+  mcp: true,
+  effect: 'destructive',
+  authority: '*RUN',
+  toolset: 'scheduler',
+  guard: 'small',
+} as const;
+
 export const jobReference = Type.String({
   description: "A job's number or its name, 000123/USER/NAME, or the `id` of a run record.",
 });

@@ -3,10 +3,21 @@
 import { Type } from '@sinclair/typebox';
 import { awaitRun, findRun, runBatch, startCommand, startRun } from '../engine/media/batch.ts';
 import { programCall, TYPE_FORMS } from '../engine/media/program-call.ts';
+import { awaitFamily, runRequest } from '../engine/media/submitted.ts';
 import { Callers } from '../engine/system/callers.ts';
 import { SYSTEM_LIBRARIES } from '../engine/system/library-list.ts';
 import { Refusal } from '../engine/system/refusal.ts';
-import { cmd, jobOptions, jobReference, libraries, outputOptions, runRecordSchema, waiting } from './batch-schemas.ts';
+import {
+  cmd,
+  jobName,
+  jobOptions,
+  jobReference,
+  libraries,
+  outputOptions,
+  runRecordSchema,
+  waiting,
+} from './batch-schemas.ts';
+import { outputSchema } from './records.ts';
 import { defineRoute, type Route } from './route.ts';
 
 const BATCH_TOOL = {
@@ -22,16 +33,40 @@ const BATCH_TOOL = {
   },
 } as const;
 
+const submitted = Type.Optional(
+  Type.Boolean({ description: 'Also waits for the jobs that the job submits, and gives their run records.' }),
+);
+
+const familySchema = Type.Object({
+  ...runRecordSchema.properties,
+  submitted: Type.Optional(
+    Type.Array(runRecordSchema, { description: 'The jobs that it submitted, and theirs. Each has its own status.' }),
+  ),
+  chainOutputs: Type.Optional(
+    Type.Array(outputSchema, { description: "In the step of a chain that ended last: the whole chain's `outputs`." }),
+  ),
+});
+
 const runBatchRoute = defineRoute({
   ...BATCH_TOOL,
   runs: 'estate',
   name: 'run_batch',
   path: '/api/batch',
   description:
-    'Runs a CL command as a batch job and gives its run record: status, job log, DSPLY lines, spooled files, and the records and changes of the files named in `outputs`. A program that fails is a result, not an error.',
-  input: Type.Object({ cmd, ...jobOptions, ...outputOptions, ...waiting }),
-  output: runRecordSchema,
-  handler: (input, { estate, caller }) => runBatch(estate, caller, input),
+    'Runs a CL command or a job stream as a batch job and gives its run record: status, job log, DSPLY lines, spooled files, and the records and changes of the files named in `outputs`. A program that fails is a result, not an error.',
+  input: Type.Object({
+    cmd: Type.Optional(cmd),
+    stream: Type.Optional(
+      Type.String({ maxLength: 1_000_000, description: 'In place of `cmd`: lines from //BCHJOB to //ENDBCHJOB.' }),
+    ),
+    member: Type.Optional(Type.String({ description: 'In place of `cmd`: a job stream in LIB/FILE(MEMBER).' })),
+    ...jobOptions,
+    ...outputOptions,
+    submitted,
+    ...waiting,
+  }),
+  output: familySchema,
+  handler: (input, { estate, caller }) => runRequest(estate, caller, input),
 });
 
 const runCommand = defineRoute({
@@ -57,7 +92,7 @@ const submitJob = defineRoute({
   description: 'Starts a CL command as a batch job and returns at once. wait_job gives its run record.',
   input: Type.Object({
     cmd,
-    name: Type.Optional(Type.String({ pattern: '^[A-Za-z$#@][A-Za-z0-9$#@_.]{0,9}$', description: "The job's name." })),
+    name: Type.Optional(jobName),
     ...jobOptions,
     ...outputOptions,
   }),
@@ -76,11 +111,11 @@ const waitJob = defineRoute({
   name: 'wait_job',
   path: '/api/jobs/wait',
   description: "Waits until a job's run is over or asks a question, and gives its run record.",
-  input: Type.Object({ job: jobReference, ...waiting }),
-  output: runRecordSchema,
+  input: Type.Object({ job: jobReference, submitted, ...waiting }),
+  output: familySchema,
   effect: 'read',
   authority: '*READ',
-  handler: (input, { estate }) => awaitRun(estate, input.job, input),
+  handler: (input, { estate }) => (input.submitted ? awaitFamily : awaitRun)(estate, input.job, input),
 });
 
 const replyToJob = defineRoute({

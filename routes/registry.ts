@@ -4,9 +4,11 @@ import { batchRoutes } from './batch.ts';
 import { evidenceRoutes } from './evidence.ts';
 import { identityRoutes } from './identity.ts';
 import { jobOutputRoutes } from './job-output.ts';
+import { jobQueueRoutes } from './job-queues.ts';
 import { recordRoutes } from './records.ts';
 import type { Route } from './route.ts';
 import { sandboxRoutes } from './sandbox.ts';
+import { scheduleRoutes } from './schedule.ts';
 import { sourceRoutes } from './source.ts';
 import { workspaceRoutes } from './workspaces.ts';
 
@@ -19,5 +21,7 @@ export const ROUTES: readonly Route[] = [
   ...batchRoutes,
   ...jobOutputRoutes,
   ...sandboxRoutes,
+  ...scheduleRoutes,
+  ...jobQueueRoutes,
   ...workspaceRoutes,
 ];

@@ -8,12 +8,14 @@ import { PROGRAM_CREATION_COMMANDS } from './creation/program-commands.ts';
 import { FILE_COMMANDS } from './files/list.ts';
 import { generalCommands } from './general/list.ts';
 import { USER_COMMAND_COMMANDS } from './user/create-command.ts';
+import { WORK_COMMANDS } from './work/list.ts';
 
 export const COMMANDS: readonly CommandDefinition[] = [
   // The order does not matter.
   ...generalCommands,
   ...USER_COMMAND_COMMANDS,
   ...FILE_COMMANDS,
+  ...WORK_COMMANDS,
   ...FILE_CREATION_COMMANDS,
   ...PRINTER_COMMANDS,
   ...BINDING_COMMANDS,

@@ -7,6 +7,7 @@ import type { Job } from '../system/job.ts';
 import { Refusal } from '../system/refusal.ts';
 import { type RunRecord, runRecord } from '../system/run-record.ts';
 import type { RunRequest, RunSummary } from '../system/runs.ts';
+import { Heritage } from '../system/work/job-queues.ts';
 import { type Output, OutputWatch } from './outputs.ts';
 
 export interface BatchOptions extends JobRequest {
@@ -14,6 +15,8 @@ export interface BatchOptions extends JobRequest {
   outputs?: string[] | 'auto';
   /** For each file. Absent: a page of them. */
   maxChanges?: number;
+  /** Whether the jobs that it submits report on `outputs` too. */
+  submitted?: boolean;
 }
 
 export type BatchRecord = RunRecord & { outputs: Output[] };
@@ -23,6 +26,17 @@ export interface Waiting {
   waitSeconds?: number;
   /** For each of the job log, the DSPLY lines and the spooled text. Absent: no limit. */
   maxCharacters?: number;
+}
+
+function watchOutputs(job: Job, { outputs = [], maxChanges }: BatchOptions): () => object {
+  const watch = new OutputWatch(job.estate, outputs, job);
+  return () => {
+    try {
+      return { outputs: watch.entries(maxChanges) };
+    } finally {
+      watch.stop();
+    }
+  };
 }
 
 /** Starts the work that `prepare` gives, which may refuse, and gives the run's id. */
@@ -36,14 +50,10 @@ export function startRun(
   const keepJob = options.context !== undefined;
   try {
     const request = prepare(job);
-    const watch = new OutputWatch(estate, options.outputs ?? [], job);
-    const collect = (): object => {
-      try {
-        return { outputs: watch.entries(options.maxChanges), ...request.collect?.() };
-      } finally {
-        watch.stop();
-      }
-    };
+    const watch = (watched: Job): (() => object) => watchOutputs(watched, options);
+    const collectOutputs = watch(job);
+    job.attached(Heritage).watch = options.submitted ? watch : undefined;
+    const collect = (): object => ({ ...collectOutputs(), ...request.collect?.() });
     return estate.runs.start(job, { ...request, collect, keepJob });
   } catch (thrown) {
     if (!keepJob) estate.jobs.end(job);

@@ -85,9 +85,8 @@ export class JobChanges {
 
   constructor(
     private readonly estate: Estate,
-    jobNumber: string | undefined,
+    isMine: () => boolean,
   ) {
-    const isMine = (): boolean => estate.scheduler.current?.number === jobNumber;
     this.atStart = this.members();
     this.unwatch = estate.store.records.watch((records) => this.touches.set(records.id, new Touches(records, isMine)));
   }

@@ -163,8 +163,10 @@ export class OutputWatch {
     private readonly estate: Estate,
     names: readonly string[] | 'auto',
     scope?: Scope,
+    /** For `auto`: whether the running job's changes count. */
+    isMine = (): boolean => estate.scheduler.current?.number === scope?.number,
   ) {
-    if (names === 'auto') this.changes = new JobChanges(estate, scope?.number);
+    if (names === 'auto') this.changes = new JobChanges(estate, isMine);
     else this.files = names.map((name) => new WatchedFile(estate, parseName(name), scope));
     try {
       for (const file of this.files) file.begin();

@@ -7,9 +7,16 @@ import { pinnedClock } from './clock.ts';
 import type { Estate } from './estate.ts';
 import type { Job } from './job.ts';
 import type { JobAttributes } from './job-attributes.ts';
-import { DEFAULT_LIBRARIES, type LibrarySettings, MAX_USER_LIBRARIES, SYSTEM_LIBRARIES } from './library-list.ts';
+import {
+  DEFAULT_LIBRARIES,
+  LibraryList,
+  type LibrarySettings,
+  MAX_USER_LIBRARIES,
+  SYSTEM_LIBRARIES,
+} from './library-list.ts';
 import { LIMITS } from './limits.ts';
 import { catalogMessage } from './message-catalog.ts';
+import type { Scope } from './objects.ts';
 import { Refusal } from './refusal.ts';
 
 export interface JobRequest {
@@ -51,6 +58,11 @@ export class Callers {
     const select = this.db.prepare<[string], string>('SELECT settings FROM library_lists WHERE credential = ?');
     const stored = select.pluck().get(credential);
     return stored === undefined ? DEFAULT_LIBRARIES : JSON.parse(stored);
+  }
+
+  /** The caller's library list with `libl` in front, for finding objects outside any job. */
+  scope(caller: Caller, libl?: string[]): Scope {
+    return { number: '', libraryList: new LibraryList(this.changed(this.libraries(caller), { add: libl })) };
   }
 
   changeLibraries(caller: Caller, changes: LibraryChanges): LibrarySettings {

@@ -7,6 +7,8 @@ export interface Clock {
   now(): number;
   /** Whether it is held still, so that waiting for time to pass is pointless. */
   readonly pinned: boolean;
+  /** What `pinnedClock` made it from. */
+  readonly setting?: string;
   /** Called after a program has read the clock. */
   tick?(): void;
 }
@@ -27,8 +29,8 @@ export function pinnedClock(setting: string, base: Clock): Clock {
     throw new Refusal(400, 'bad_clock', `The clock "${setting}" is not like 2031-02-03 or 2031-02-03T04:05:06.`);
   }
   const start = moment.getTime();
-  if (hours) return { now: () => start, pinned: true };
-  return { now: () => start + (base.now() % DAY_MS), pinned: true, tick: () => base.tick?.() };
+  if (hours) return { now: () => start, pinned: true, setting };
+  return { now: () => start + (base.now() % DAY_MS), pinned: true, setting, tick: () => base.tick?.() };
 }
 
 export interface ClockSettings {

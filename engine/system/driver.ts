@@ -53,8 +53,8 @@ export class Driver {
     clearTimeout(this.sleep);
     const { scheduler, clock } = this.estate;
     if (busy || this.committing.length > 0) this.wake();
-    else if (!clock.pinned && scheduler.nextDeadline !== undefined) {
-      this.sleep = setTimeout(() => this.wake(), Math.min(scheduler.nextDeadline - clock.now(), LONGEST_SLEEP_MS));
+    else if (!clock.pinned && Number.isFinite(scheduler.idleMs)) {
+      this.sleep = setTimeout(() => this.wake(), Math.min(scheduler.idleMs, LONGEST_SLEEP_MS));
     }
   }
 

@@ -15,6 +15,8 @@ import { Runs } from './runs.ts';
 import { Scheduler } from './scheduler.ts';
 import { Spool } from './spool.ts';
 import { Stepper } from './stepper.ts';
+import { JobQueues } from './work/job-queues.ts';
+import { JobSchedule } from './work/job-schedule.ts';
 
 export interface EstateParts {
   store: Store;
@@ -41,6 +43,8 @@ export class Estate {
   readonly runs: Runs;
   readonly messageQueues: MessageQueues;
   readonly messageDescriptions: MessageDescriptions;
+  readonly queues: JobQueues;
+  readonly schedule: JobSchedule;
   readonly programs: ProgramLoader;
   private readonly attachments = new Map<unknown, unknown>();
 
@@ -59,6 +63,8 @@ export class Estate {
     this.runs = new Runs(this);
     this.messageQueues = new MessageQueues(this.store.db, this.objects);
     this.messageDescriptions = new MessageDescriptions(this.store.db, this.objects);
+    this.queues = new JobQueues(this);
+    this.schedule = new JobSchedule(this);
     this.programs = parts.programs(this);
   }
 
@@ -71,7 +77,9 @@ export class Estate {
   /** Clears what a crash left behind. Call it once, after every layer has registered its delete hooks. */
   recover(): void {
     this.store.undo.recover();
+    this.queues.recover();
     this.jobs.recover();
+    this.schedule.recover();
     this.objects.dropTemporaryLibraries();
     this.store.checkpoint();
   }

@@ -20,3 +20,20 @@ export const DEFAULT_ATTRIBUTES: JobAttributes = {
   inquiries: 'default',
   defaultWaitSeconds: 30,
 };
+
+/** The settings that CHGJOB, SBMJOB and job descriptions share. What is absent is left alone. */
+export interface JobChanges extends Partial<Pick<JobAttributes, 'logCommands' | 'inquiries'>> {
+  /** The job date's midnight. */
+  date?: number;
+  /** Eight of 0, 1 and X. */
+  switches?: string;
+}
+
+export function applyChanges(
+  job: { date: Date; attributes: JobAttributes; switches: boolean[] },
+  { date, switches = '', ...attributes }: JobChanges,
+): void {
+  if (date !== undefined) job.date = new Date(date);
+  Object.assign(job.attributes, attributes);
+  for (const [index, setting] of [...switches].entries()) if (setting !== 'X') job.switches[index] = setting === '1';
+}

@@ -22,6 +22,8 @@ export interface JobSettings {
   libraries?: LibrarySettings;
   clock?: Clock;
   attributes?: Partial<JobAttributes>;
+  /** It goes on a job queue, and its log begins when it leaves that. */
+  queued?: boolean;
 }
 
 export interface UnsupportedUse {
@@ -34,6 +36,8 @@ export interface UnsupportedUse {
 export class JobOutput {
   readonly display: string[] = [];
   displayCharacters = 0;
+  /** The runs of the jobs that it submitted. */
+  readonly submitted: string[] = [];
   readonly unsupported = new Map<string, UnsupportedUse>();
 }
 
@@ -180,7 +184,7 @@ export class Job {
           wake();
         };
         this.inquiry = { message, answer };
-        this.estate.runs.notify(this);
+        this.estate.runs.notify();
         return () => {
           this.inquiry = undefined;
         };

@@ -58,12 +58,23 @@ export class Jobs {
   /** Makes a job that is not running anything yet. Raises SFX1005 if too many are active. */
   create(settings: JobSettings): Job {
     if (this.active.size >= LIMITS.activeJobs) throw new Fault('SFX1005', LIMITS.activeJobs);
-    const job = new Job(this.estate, this.nextNumber(), settings);
+    const job = this.activate(this.nextNumber(), settings);
     this.db.prepare('INSERT INTO jobs VALUES (NULL, ?, ?, ?, NULL)').run(job.number, job.user, job.name);
-    this.active.set(job.number, job);
-    const started = catalogMessage('CPF1124', [job.name, job.user, job.number, timeText(job.clock.now())]);
-    job.post(started, 'INFO', job.external, 'QWTPIIPP');
+    if (!settings.queued) this.announce(job, 'QBATCH');
     return job;
+  }
+
+  /** Brings a job into memory: a new one, or one that waited on a job queue when the estate stopped. */
+  activate(number: string, settings: JobSettings): Job {
+    const job = new Job(this.estate, number, settings);
+    this.active.set(number, job);
+    return job;
+  }
+
+  /** Logs that the job has started. */
+  announce(job: Job, subsystem: string): void {
+    const started = catalogMessage('CPF1124', [job.name, job.user, job.number, timeText(job.clock.now()), subsystem]);
+    job.post(started, 'INFO', job.external, 'QWTPIIPP');
   }
 
   find(number: string): JobRow | undefined {
@@ -117,7 +128,8 @@ export class Jobs {
   /** Marks the jobs that were active when the estate last stopped as ended abnormally. */
   recover(): void {
     const { logs, clock } = this.estate;
-    this.interrupted = this.db.prepare<[], JobRow>('SELECT * FROM jobs WHERE endCode IS NULL').all();
+    const unfinished = this.db.prepare<[], JobRow>('SELECT * FROM jobs WHERE endCode IS NULL').all();
+    this.interrupted = unfinished.filter(({ number }) => !this.active.has(number));
     for (const { number } of this.interrupted) {
       const envelope = { from: 'QWTMCEOJ', to: '*EXT', time: clock.now(), key: logs.lastKey(number) + 1 };
       logs.insert(number, [{ ...catalogMessage('SFX1003', []), type: 'ESCAPE', ...envelope }]);

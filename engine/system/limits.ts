@@ -11,7 +11,9 @@ export const LIMITS = {
   sortBytes: 64_000_000,
   /** Of all the user spaces that are in memory: those in QTEMP, and those that a job has a pointer to. */
   userSpaceBytes: 512_000_000,
+  /** Those that wait on a job queue count too. */
   activeJobs: 2_000,
+  scheduleEntries: 10_000,
   /** An ended job is kept, with its log, spooled files and run records, until this many newer ones have started. */
   retainedJobs: 1_000,
   /** On a named message queue, beyond which the oldest are dropped. */

@@ -7,6 +7,7 @@ import database from '../../data/messages/database.json' with { type: 'json' };
 import jobs from '../../data/messages/jobs.json' with { type: 'json' };
 import machine from '../../data/messages/machine.json' with { type: 'json' };
 import rpg from '../../data/messages/rpg.json' with { type: 'json' };
+import work from '../../data/messages/work.json' with { type: 'json' };
 import { type ByteString, fromEbcdic, toEbcdic } from '../values/ebcdic.ts';
 import type { MessageContent } from './messages.ts';
 
@@ -29,6 +30,7 @@ export const MESSAGE_CATALOGS: Record<string, Record<string, MessageDescription>
   jobs,
   machine,
   rpg,
+  work,
 };
 
 const descriptions = new Map(Object.values(MESSAGE_CATALOGS).flatMap((catalog) => Object.entries(catalog)));

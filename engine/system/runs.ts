@@ -13,6 +13,8 @@ export type RunStatus = (typeof RUN_STATUSES)[number];
 export interface RunRequest {
   /** Goes to the job log as the request. */
   text: string;
+  /** Waits until the job may start. */
+  admit?: () => Steps;
   work: () => Steps;
   /** Runs last, even if the work failed, and after an ending job's rollback. What it gives joins the run record. */
   collect?: () => object;
@@ -34,6 +36,8 @@ export interface RunSummary {
   lastSpooledFile?: number;
   display: string[];
   unsupported: UnsupportedUse[];
+  /** The runs of the jobs that it submitted. Absent if there are none. */
+  submitted?: string[];
   results: object;
   elapsedMs?: number;
 }
@@ -41,7 +45,6 @@ export interface RunSummary {
 interface ActiveRun {
   job: Job;
   summary: RunSummary;
-  watchers: Set<() => void>;
 }
 
 class RunCount {
@@ -54,6 +57,7 @@ export class Runs {
   private readonly db: Database;
   /** By job number, since a job runs one request at a time. */
   private readonly active = new Map<string, ActiveRun>();
+  private readonly watchers = new Set<() => boolean>();
 
   constructor(private readonly estate: Estate) {
     this.db = estate.store.db;
@@ -80,7 +84,7 @@ export class Runs {
       unsupported: [],
       results: {},
     };
-    const run = { job, summary, watchers: new Set<() => void>() };
+    const run = { job, summary };
     this.save(run);
     this.active.set(job.number, run);
     this.estate.scheduler.start(job, this.perform(run, request));
@@ -117,36 +121,50 @@ export class Runs {
   async settled(job: string, timeoutMs = Number.POSITIVE_INFINITY): Promise<void> {
     const run = this.active.get(job);
     if (!run || run.job.inquiry || timeoutMs <= 0) return;
+    await this.until(() => this.active.get(job) !== run || !!run.job.inquiry, timeoutMs);
+  }
+
+  /** The job of a run that is not over. */
+  jobRunning(id: string): Job | undefined {
+    const run = this.active.get(id.split('-')[0]);
+    return run?.summary.id === id ? run.job : undefined;
+  }
+
+  /** Resolves when `done`, which is asked at least whenever a run is over or waits for a reply. */
+  async until(done: () => boolean, timeoutMs: number): Promise<void> {
+    if (timeoutMs <= 0 || done()) return;
     const { clock, stepper, driver } = this.estate;
-    if (clock.pinned) await stepper.runUntil(() => this.active.get(job) !== run || !!run.job.inquiry, timeoutMs);
-    else await this.watch(run, timeoutMs);
+    if (clock.pinned) await stepper.runUntil(done, timeoutMs);
+    else await this.watch(done, timeoutMs);
     await driver.commit();
   }
 
-  private watch(run: ActiveRun, timeoutMs: number): Promise<void> {
+  private watch(done: () => boolean, timeoutMs: number): Promise<void> {
     return new Promise<void>((resolve) => {
-      const timer = Number.isFinite(timeoutMs) ? setTimeout(() => watcher(), timeoutMs) : undefined;
-      const watcher = (): void => {
+      const finish = (): boolean => {
         clearTimeout(timer);
-        run.watchers.delete(watcher);
         resolve();
+        return this.watchers.delete(watcher);
       };
-      run.watchers.add(watcher);
+      const watcher = (): boolean => done() && finish();
+      const timer = Number.isFinite(timeoutMs) ? setTimeout(finish, timeoutMs) : undefined;
+      this.watchers.add(watcher);
     });
   }
 
-  /** Tells those who wait on the job's run to look at it again. */
-  notify(job: Job): void {
-    for (const watcher of [...(this.active.get(job.number)?.watchers ?? [])]) watcher();
+  /** Has those who wait on runs look again. Tells whether that ended a wait. */
+  notify(): boolean {
+    return [...this.watchers].filter((watcher) => watcher()).length > 0;
   }
 
-  private *perform(run: ActiveRun, { text, work, collect, keepJob, onFinish }: RunRequest): Steps {
+  private *perform(run: ActiveRun, { text, admit, work, collect, keepJob, onFinish }: RunRequest): Steps {
     const { job, summary } = run;
     const started = performance.now();
     let endCode = END_CODES.normal;
     try {
       // The first turn comes from the scheduler, so that a job can be ended before it has run anything.
       yield;
+      if (admit) yield* admit();
       job.post(textMessage(text), 'RQS', job.root, 'QWTSCSBJ');
       yield* work();
     } catch (thrown) {
@@ -169,9 +187,8 @@ export class Runs {
       onFinish?.(endCode);
       this.onOver(final);
     } finally {
-      if (run.watchers.size === 0) this.estate.driver.commitSoon();
-      this.notify(job);
       this.active.delete(job.number);
+      if (!this.notify()) this.estate.driver.commitSoon();
     }
   }
 
@@ -198,5 +215,12 @@ export class Runs {
 }
 
 function withOutput({ job: { output }, summary }: ActiveRun, status: RunStatus): RunSummary {
-  return { ...summary, status, display: output.display, unsupported: [...output.unsupported.values()] };
+  const { display, unsupported, submitted } = output;
+  return {
+    ...summary,
+    status,
+    display,
+    unsupported: [...unsupported.values()],
+    ...(submitted.length > 0 && { submitted }),
+  };
 }

@@ -3,6 +3,7 @@
 import type { Clock } from './clock.ts';
 import type { Job } from './job.ts';
 import type { Steps, Wait } from './steps.ts';
+import { Timers } from './timers.ts';
 
 export const SLICE_FUEL = 100_000;
 
@@ -17,20 +18,16 @@ interface Task {
   withdrawals?: (() => void)[];
 }
 
-interface Timer {
-  deadline: number;
-  fire: () => void;
-}
-
 export class Scheduler {
   /** Called when there is new work or a new deadline, so that the host can give the scheduler time. */
   onChange: () => void = () => {};
   private readonly tasks = new Map<Job, Task>();
   /** In the order of their turns. */
   private readonly ready = new Set<Task>();
-  private readonly timers = new Set<Timer>();
-  /** No timer is due before this. */
-  private earliest = Number.POSITIVE_INFINITY;
+  private readonly held = new WeakSet<Job>();
+  private readonly timers = new Timers(() => this.now());
+  /** These go by the clock that programs see, which hidden time does not move. */
+  private readonly alarms = new Timers(() => this.clock.now());
   /** The job whose turn it is, until it is asked to pause. */
   private running: Job | undefined;
   private paused: Task | undefined;
@@ -56,16 +53,41 @@ export class Scheduler {
 
   /** When `runSlice` should be called again at the latest, if no job is ready. */
   get nextDeadline(): number | undefined {
-    return this.timers.size > 0 ? this.earliest : undefined;
+    return this.timers.next;
   }
 
   /** Calls `fire` between two turns, once the time has passed. Returns a function that cancels it. */
   after(milliseconds: number, fire: () => void): () => void {
-    const timer = { deadline: this.now() + milliseconds, fire };
-    this.timers.add(timer);
-    this.earliest = Math.min(this.earliest, timer.deadline);
     this.onChange();
-    return () => this.timers.delete(timer);
+    return this.timers.add(this.now() + milliseconds, fire);
+  }
+
+  /** As `after`, for a moment on the estate's clock. */
+  at(moment: number, fire: () => void): () => void {
+    this.onChange();
+    return this.alarms.add(moment, fire);
+  }
+
+  /** How far the clock can move before a deadline or an alarm is due. */
+  get idleMs(): number {
+    const never = Number.POSITIVE_INFINITY;
+    return Math.min((this.timers.next ?? never) - this.now(), (this.alarms.next ?? never) - this.clock.now());
+  }
+
+  isHeld(job: Job): boolean {
+    return this.held.has(job);
+  }
+
+  /** A held job gets no turns until it is released or ended. */
+  hold(job: Job): void {
+    const task = this.tasks.get(job);
+    this.held.add(job);
+    if (task && !task.interrupt) this.ready.delete(task);
+  }
+
+  release(job: Job): void {
+    const task = this.tasks.get(job);
+    if (this.held.delete(job) && task && !task.withdrawals) this.makeReady(task, task.woken);
   }
 
   /** `steps` must catch whatever is thrown in it, and begins at once, up to its first yield. */
@@ -80,6 +102,7 @@ export class Scheduler {
     const task = this.tasks.get(job);
     if (!task) return false;
     task.interrupt = cause;
+    this.held.delete(job);
     this.makeReady(task, true);
     return true;
   }
@@ -87,7 +110,10 @@ export class Scheduler {
   /** Gives the next ready job one turn. Tells whether there was one. */
   runSlice(): boolean {
     const { paused } = this;
-    if (!paused) this.fireTimers();
+    if (!paused) {
+      this.timers.fireDue();
+      this.alarms.fireDue();
+    }
     const [task] = paused ? [paused] : this.ready;
     if (!task) return false;
     this.ready.delete(task);
@@ -136,19 +162,7 @@ export class Scheduler {
     for (const withdraw of task.withdrawals ?? []) withdraw();
     task.withdrawals = undefined;
     task.woken = woken;
-    this.ready.add(task);
+    if (!this.held.has(task.job)) this.ready.add(task);
     this.onChange();
-  }
-
-  private fireTimers(): void {
-    if (this.timers.size === 0) return;
-    const now = this.now();
-    if (now < this.earliest) return;
-    const due = [...this.timers].filter(({ deadline }) => deadline <= now);
-    for (const timer of due.sort((left, right) => left.deadline - right.deadline)) {
-      if (this.timers.delete(timer)) timer.fire();
-    }
-    this.earliest = Number.POSITIVE_INFINITY;
-    for (const { deadline } of this.timers) this.earliest = Math.min(this.earliest, deadline);
   }
 }

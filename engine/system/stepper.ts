@@ -52,7 +52,7 @@ export class Stepper {
       ADVANCING_TURNS,
       () => false,
       () => {
-        const distance = Math.max(0, (scheduler.nextDeadline ?? Number.POSITIVE_INFINITY) - scheduler.now());
+        const distance = Math.max(0, scheduler.idleMs);
         if (distance > left) return false;
         move(distance);
         return true;

@@ -45,7 +45,7 @@ describe('a command as text', () => {
     ['PWRDWNSYS', 'PWRDWNSYS'],
     ['MYLIB/CRTLIB X', 'MYLIB/CRTLIB'],
     ['CRTLIB X ASP(2)', 'CRTLIB ASP'],
-    ['SBMJOB CMD(X) JOBQ(NIGHT)', 'SBMJOB JOBQ(NIGHT)'],
+    ['SBMJOB CMD(X) USER(*JOBD)', 'SBMJOB USER(*JOBD)'],
     ['CHGJOB LOG(0)', 'CHGJOB LOG(0)'],
     ['CALL QSYGETPH', 'QSYGETPH'],
   ])('%s is reported as lacking', async (cmd, name) => {

@@ -109,7 +109,7 @@ describe('the scheduler', () => {
           SNDMSG &NAME TOUSR(*SYSOPR)
         ENDDO
         ENDPGM`,
-      'BOTH.CLP': 'PGM\nSBMJOB CMD(CALL WRITER A)\nSBMJOB CMD(CALL WRITER B)\nENDPGM',
+      'BOTH.CLP': 'PGM\nSBMJOB CMD(CALL WRITER A) JOBQ(QSYSNOMAX)\nSBMJOB CMD(CALL WRITER B) JOBQ(QSYSNOMAX)\nENDPGM',
     };
     const order = async (byHand) => {
       const { estate, call } = await estateWith(sources);

@@ -149,7 +149,7 @@ dow round < ${ROUNDS};
   for n = 1 to 50000;
   endfor;
 enddo;`),
-  'MAIN.CLLE': `PGM\n${[...'ABC'].map((name) => `SBMJOB CMD(CALL WORKER '${name}') JOB(${name})\n`).join('')}ENDPGM`,
+  'MAIN.CLLE': `PGM\n${[...'ABC'].map((name) => `SBMJOB CMD(CALL WORKER '${name}') JOB(${name}) JOBQ(QSYSNOMAX)\n`).join('')}ENDPGM`,
 };
 
 async function contend() {

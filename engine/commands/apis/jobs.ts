@@ -60,12 +60,19 @@ export function requireActiveJob(job: Job, wanted: JobName, internal?: ByteStrin
   return active;
 }
 
-/** Every job is a batch job. One that has ended still has its job log, and so is on an output queue. */
-function identity(of: JobName, isActive: boolean): Layout {
+/** A job that has ended still has its job log, and so is on an output queue. */
+function statusOf({ estate }: Job, { number }: JobName): string {
+  const active = estate.jobs.active.get(number);
+  if (!active) return '*OUTQ';
+  return estate.queues.queued(active) ? '*JOBQ' : '*ACTIVE';
+}
+
+/** Every job is a batch job. */
+function identity(of: JobName, status: string): Layout {
   return {
     job: jobName(of),
     internalId: internalId(of),
-    status: char(10, isActive ? '*ACTIVE' : '*OUTQ'),
+    status: char(10, status),
     typeAndSubtype: char(2, 'B'),
   };
 }
@@ -142,7 +149,10 @@ const QUSRJOBI = defineApi({
   longest: 7,
   run(job, { receiver, length, format, name, internal }) {
     const subject = requireActiveJob(job, name, internal);
-    fillReceiver(job, receiver, length, { ...identity(subject, true), ...JOB_FORMATS[format](subject) });
+    fillReceiver(job, receiver, length, {
+      ...identity(subject, statusOf(job, subject)),
+      ...JOB_FORMATS[format](subject),
+    });
   },
 });
 
@@ -198,7 +208,7 @@ const QUSLJOB = defineApi({
       (['name', 'user', 'number'] as const).every(
         (part) => used[part] === '*ALL' || matchesName(used[part] === '*CURRENT' ? job[part] : used[part], row[part]),
       ) &&
-      ['*ALL', row.endCode === null ? '*ACTIVE' : '*OUTQ'].includes(status) &&
+      ['*ALL', statusOf(job, row)].includes(status) &&
       ['*', 'B'].includes(type);
     writeList(job, target, {
       format,
@@ -214,7 +224,7 @@ const QUSLJOB = defineApi({
       header: { jobs: jobName(used), continuation: char(48) },
       items: job.estate.jobs.list().filter(isWanted),
       entry: (row) => ({
-        ...identity(row, row.endCode === null),
+        ...identity(row, statusOf(job, row)),
         reserved: reserved(2),
         ...(format === 'JOBL0200' && keyedFields(job.estate.jobs.active.get(row.number), keys)),
       }),

@@ -5,7 +5,7 @@ import type { Parameter } from '../../system/commands/definition.ts';
 import { CommandError, CommandGap, type Item, printTokens } from '../../system/commands/syntax.ts';
 import type { ClVariable } from '../../system/commands/variable.ts';
 import type { Job } from '../../system/job.ts';
-import { DEFAULT_ATTRIBUTES, type JobAttributes } from '../../system/job-attributes.ts';
+import { applyChanges, DEFAULT_ATTRIBUTES, type JobAttributes, type JobChanges } from '../../system/job-attributes.ts';
 import { SYSTEM_LIBRARIES } from '../../system/library-list.ts';
 import { DEFAULT_CCSID, fromEbcdic } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
@@ -161,7 +161,7 @@ function logLevel(unchanged: string): Parameter<undefined> {
 }
 
 /** Reads as undefined when omitted or when given as `unchanged`. */
-function unless<Value>(unchanged: string, parameter: Parameter<Value>): Parameter<Value | undefined> {
+export function unless<Value>(unchanged: string, parameter: Parameter<Value>): Parameter<Value | undefined> {
   return optional(map(orSingle(parameter, unchanged), (value) => (value === unchanged ? undefined : (value as Value))));
 }
 
@@ -192,16 +192,19 @@ export function sharedParameters(unchanged: string): {
   };
 }
 
-/** Checks the settings against `reader`'s date format, and gives a function that applies them to a job. */
-export function settingsChange(reader: Job, { LOGCLPGM, INQMSGRPY, DATE, SWS }: SharedSettings): (job: Job) => void {
-  const date = DATE === undefined ? undefined : jobDate(reader, DATE);
-  if (DATE !== undefined && !date) throw new CommandError('CPD0082', DATE, 'DATE');
-  return (job) => {
-    if (date) job.date = date;
-    if (LOGCLPGM) job.attributes.logCommands = LOGCLPGM === '*YES';
-    if (INQMSGRPY) job.attributes.inquiries = INQMSGRPY === '*RQD' ? 'wait' : 'default';
-    for (const [index, setting] of [...(SWS ?? '')].entries())
-      if (setting !== 'X') job.switches[index] = setting === '1';
+/** A date parameter's midnight, read in the job's date format. */
+export function dateParameter(reader: Job, written: string, keyword: string): number {
+  const date = jobDate(reader, written);
+  if (!date) throw new CommandError('CPD0082', written, keyword);
+  return date.getTime();
+}
+
+export function readChanges(reader: Job, { LOGCLPGM, INQMSGRPY, DATE, SWS }: SharedSettings): JobChanges {
+  return {
+    ...(DATE !== undefined && { date: dateParameter(reader, DATE, 'DATE') }),
+    ...(LOGCLPGM && { logCommands: LOGCLPGM === '*YES' }),
+    ...(INQMSGRPY && { inquiries: INQMSGRPY === '*RQD' ? 'wait' : 'default' }),
+    ...(SWS && { switches: SWS }),
   };
 }
 
@@ -231,7 +234,7 @@ const CHGJOB = defineCommand({
   run(job, values) {
     const { DATFMT, DATSEP, TIMSEP, DFTWAIT } = values;
     const { attributes } = job;
-    settingsChange(job, values)(job);
+    applyChanges(job, readChanges(job, values));
     if (DATFMT) {
       const format = orSystemValue(DATFMT, `*${DEFAULT_ATTRIBUTES.dateFormat}`);
       attributes.dateFormat = format.slice(1) as JobAttributes['dateFormat'];

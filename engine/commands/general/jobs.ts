@@ -1,100 +1,13 @@
-// Submitting, delaying and ending jobs.
+// Delaying, holding, releasing and ending jobs.
 
-import { DAY_MS, timeText } from '../../system/clock.ts';
-import { CommandError, CommandGap, type Item, printTokens, splitQualifiers } from '../../system/commands/syntax.ts';
+import { DAY_MS } from '../../system/clock.ts';
+import { CommandError, type Item, printTokens, splitQualifiers } from '../../system/commands/syntax.ts';
 import { END_CODES, type Job } from '../../system/job.ts';
-import { MAX_USER_LIBRARIES } from '../../system/library-list.ts';
-import { catalogMessage } from '../../system/message-catalog.ts';
-import type { SystemObject } from '../../system/objects.ts';
+import { qualifiedJobName } from '../../system/names.ts';
 import { Fault } from '../../values/fault.ts';
-import type { QualifiedName } from '../../values/layout.ts';
 import { defineCommand } from '../command.ts';
-import {
-  choice,
-  commandString,
-  integer,
-  list,
-  map,
-  name,
-  optional,
-  orSingle,
-  qualifiedName,
-  scalar,
-  text,
-  withDefault,
-} from '../parameters.ts';
-import { settingsChange, sharedParameters, timeOfDay } from './job-attributes.ts';
-import { currentLibrary, userLibraries } from './libraries.ts';
-import { requireMessageQueue } from './message-targets.ts';
-
-/** Until there are job queues and descriptions, only the supplied ones in QGPL can be named. */
-function supplied(keyword: string, ...names: string[]): (object: QualifiedName) => void {
-  return ({ library, name }) => {
-    if (!names.includes(name) || !['*LIBL', 'QGPL'].includes(library)) throw new CommandGap(`${keyword}(${name})`);
-  };
-}
-
-function reportEnd(job: Job, queue: SystemObject, endCode: number): void {
-  const { objects, messageQueues } = job.estate;
-  const values = [job.name, job.user, job.number, timeText(job.clock.now())];
-  const content = catalogMessage(endCode === END_CODES.normal ? 'CPF1241' : 'CPF1240', values);
-  if (objects.exists(queue)) messageQueues.send(queue, job.stamp(content, 'COMP', queue.name, 'QWTMCEOJ'), job);
-}
-
-const SBMJOB = defineCommand({
-  name: 'SBMJOB',
-  summary: "Starts a job at once, with a copy of this job's library list, local data area and clock.",
-  positional: 'CMD JOB JOBD JOBQ',
-  parameters: {
-    CMD: optional(commandString()),
-    JOB: withDefault(name('*JOBD'), '*JOBD'),
-    JOBD: optional(
-      orSingle(
-        { ...map(qualifiedName(), supplied('JOBD', 'QDFTJOBD', 'QBATCH')), accepts: 'QDFTJOBD, QBATCH' },
-        '*USRPRF',
-      ),
-    ),
-    JOBQ: optional(orSingle({ ...map(qualifiedName(), supplied('JOBQ', 'QBATCH')), accepts: 'QBATCH' }, '*JOBD')),
-    USER: optional(choice('*CURRENT')),
-    RQSDTA: withDefault(text(3000), '*CMD'),
-    CURLIB: withDefault(name('*CURRENT', '*CRTDFT'), '*CURRENT'),
-    INLLIBL: withDefault(orSingle(list(name(), MAX_USER_LIBRARIES), '*CURRENT', '*NONE'), '*CURRENT'),
-    ...sharedParameters('*JOBD'),
-    HOLD: optional(choice('*JOBD', '*NO')),
-    MSGQ: withDefault(orSingle(qualifiedName(), '*USRPRF', '*NONE'), '*USRPRF'),
-  },
-  unsupported: `JOBPTY OUTPTY PRTDEV OUTQ ACGCDE PRTTXT RTGDTA SYSLIBL INLASPGRP LOGOUTPUT JOBMSGQMX JOBMSGQFL SCDDATE
-    SCDTIME DSPSBMJOB SBMFOR SRTSEQ LANGID CNTRYID CCSID CPYENVVAR ALWMLTTHD SPLFACN`,
-  run(submitter, values) {
-    const { CMD, JOB, RQSDTA, CURLIB, INLLIBL, MSGQ } = values;
-    const { jobs, runs, messageQueues } = submitter.estate;
-    if (RQSDTA !== '*CMD' && RQSDTA.startsWith('*')) throw new CommandGap(`RQSDTA(${RQSDTA})`);
-    if ((CMD === undefined) === (RQSDTA === '*CMD')) throw new CommandError('SFX1014', 'CMD', 'RQSDTA');
-    const command = CMD ?? RQSDTA;
-    const applySettings = settingsChange(submitter, values);
-    const libraries = submitter.libraryList.snapshot();
-    let queue = MSGQ === '*USRPRF' ? messageQueues.ofUser(submitter.user) : undefined;
-    let job: Job;
-    try {
-      if (CURLIB !== '*CURRENT') libraries.current = currentLibrary(submitter, CURLIB);
-      if (INLLIBL !== '*CURRENT') libraries.user = userLibraries(submitter, INLLIBL);
-      if (typeof MSGQ === 'object') queue = requireMessageQueue(submitter, MSGQ);
-      const { user, clock } = submitter;
-      job = jobs.create({ user, name: JOB === '*JOBD' ? 'QDFTJOBD' : JOB, libraries, clock });
-    } catch (thrown) {
-      if (!(thrown instanceof Fault)) throw thrown;
-      submitter.send(thrown.id, 'DIAG', thrown.values);
-      throw new Fault('CPF1338');
-    }
-    applySettings(job);
-    submitter.localData.copy(job.localData);
-    const identity = [job.name, job.user, job.number];
-    job.post(catalogMessage('CPI1125', [...identity, submitter.qualifiedName]), 'INFO', job.external, 'QWTPIIPP');
-    const onFinish = (endCode: number): void => queue && reportEnd(job, queue, endCode);
-    runs.start(job, { text: command, work: () => job.execute(command), onFinish });
-    submitter.send('CPC1221', 'COMP', [...identity, 'QBATCH', 'QGPL']);
-  },
-});
+import { choice, integer, optional, scalar, text, withDefault } from '../parameters.ts';
+import { timeOfDay } from './job-attributes.ts';
 
 const DLYJOB = defineCommand({
   name: 'DLYJOB',
@@ -130,30 +43,82 @@ function findActiveJob(job: Job, [name, user, number]: string[]): Job {
   throw new Fault(ended && matches(ended) ? 'CPF1362' : 'CPF1321', name, user ?? '*N', number ?? '*N');
 }
 
+const JOB_PARAMETERS = {
+  JOB: { accepts: 'number/user/name, *', read: readJobName },
+  DUPJOBOPT: optional(choice('*SELECT', '*MSG')),
+};
+
+/** Tells a job to finish, and ends it if it has not after `seconds`. */
+export function requestEnd(target: Job, by: string, seconds: number | '*NOLIMIT'): void {
+  const { scheduler, jobs } = target.estate;
+  target.endRequested = true;
+  scheduler.release(target);
+  if (seconds !== '*NOLIMIT') target.onEnd(scheduler.after(seconds * 1000, () => jobs.terminate(target, by)));
+}
+
+export function endAtOnce(job: Job, target: Job): void {
+  if (target === job) throw job.stop('CPC1125', [job.name, job.user, job.number, job.user], END_CODES.ended);
+  job.estate.queues.cancel(target, job.user);
+}
+
 const ENDJOB = defineCommand({
   name: 'ENDJOB',
-  summary: 'Ends a job: at once with *IMMED, and otherwise if it has not finished after DELAY seconds.',
+  summary:
+    'Ends a job: at once with *IMMED or on a job queue, and otherwise if it has not finished after DELAY seconds.',
   positional: 'JOB OPTION DELAY SPLFILE',
   parameters: {
-    JOB: { accepts: 'number/user/name, *', read: readJobName },
+    ...JOB_PARAMETERS,
     OPTION: withDefault(choice('*CNTRLD', '*IMMED'), '*CNTRLD'),
     DELAY: withDefault(integer(1, 999_999), '30'),
     SPLFILE: optional(choice('*NO')),
-    DUPJOBOPT: optional(choice('*SELECT', '*MSG')),
   },
   unsupported: 'LOGLMT ADLINTJOBS',
   run(job, { JOB, OPTION, DELAY }) {
-    const { jobs, scheduler, runs } = job.estate;
+    const { queues, runs } = job.estate;
     const target = findActiveJob(job, JOB);
     const identity = [target.name, target.user, target.number];
-    if (OPTION === '*CNTRLD' && runs.isBusy(target)) {
+    if (OPTION === '*CNTRLD' && runs.isBusy(target) && !queues.queued(target)) {
       if (target.endRequested) throw new Fault('CPF1363', ...identity);
-      target.endRequested = true;
-      target.onEnd(scheduler.after(DELAY * 1000, () => jobs.terminate(target, job.user)));
-    } else if (target === job) throw job.stop('CPC1125', [...identity, job.user], END_CODES.ended);
-    else jobs.terminate(target, job.user);
+      requestEnd(target, job.user, DELAY);
+    } else endAtOnce(job, target);
     job.send('CPC1231', 'COMP', identity);
   },
 });
 
-export const jobCommands = [SBMJOB, DLYJOB, ENDJOB];
+function setHeld(target: Job, held: boolean): void {
+  const { queues, scheduler } = target.estate;
+  const queued = queues.queued(target);
+  if ((queued?.held ?? scheduler.isHeld(target)) === held) {
+    throw new Fault(held ? 'CPF1346' : 'CPF1349', target.name, target.user, target.number);
+  }
+  if (queued) queues.holdJob(target, held);
+  else if (held) scheduler.hold(target);
+  else scheduler.release(target);
+}
+
+const HLDJOB = defineCommand({
+  name: 'HLDJOB',
+  summary: 'Keeps a job on its queue, or stops one that is running, until RLSJOB.',
+  positional: 'JOB SPLFILE',
+  parameters: { ...JOB_PARAMETERS, SPLFILE: optional(choice('*NO')) },
+  *run(job, { JOB }) {
+    try {
+      setHeld(findActiveJob(job, JOB), true);
+    } catch (thrown) {
+      if (!(thrown instanceof Fault && thrown.id === 'CPF1362')) throw thrown;
+      throw new Fault('CPF1E53', qualifiedJobName({ name: JOB[0], user: JOB[1], number: JOB[2] }));
+    }
+    // A job that has held itself stops here.
+    yield;
+  },
+});
+
+const RLSJOB = defineCommand({
+  name: 'RLSJOB',
+  summary: 'Releases a job that is held.',
+  positional: 'JOB',
+  parameters: JOB_PARAMETERS,
+  run: (job, { JOB }) => setHeld(findActiveJob(job, JOB), false),
+});
+
+export const jobCommands = [DLYJOB, ENDJOB, HLDJOB, RLSJOB];

@@ -15,7 +15,8 @@ import { defineCommand } from '../command.ts';
 import { choice, genericName, list, name, optional, qualifiedName, withDefault } from '../parameters.ts';
 
 /** The types of object that an estate can hold. */
-export const OBJECT_TYPES = '*BNDDIR *CMD *DTAARA *DTAQ *FILE *LIB *MODULE *MSGF *MSGQ *PGM *SRVPGM *USRSPC'.split(' ');
+export const OBJECT_TYPES =
+  '*BNDDIR *CMD *DTAARA *DTAQ *FILE *JOBD *JOBQ *LIB *MODULE *MSGF *MSGQ *PGM *SBSD *SRVPGM *USRSPC'.split(' ');
 
 /** Raises CPF2110 unless the library exists or is a special value. */
 export function checkLibrary(job: Job, library: string): void {

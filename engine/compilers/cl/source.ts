@@ -24,7 +24,10 @@ const MAX_INCLUDE_DEPTH = 10;
 const MAX_INCLUDES = 1000;
 
 /** A line that ends in + goes on at the next line's first non-blank, and one that ends in - at its first column. */
-function* joinedLines({ name, text }: SourceMember): Generator<{ at: Location; text: string }> {
+export function* joinedLines({
+  name,
+  text,
+}: Pick<SourceMember, 'name' | 'text'>): Generator<{ at: Location; text: string }> {
   const lines = text.split('\n');
   for (let index = 0; index < lines.length; index++) {
     const at = { member: name, line: index + 1 };

@@ -9,7 +9,7 @@ import { CommandError, CommandGap, type CommandSyntax, parseCommand, tokenize } 
 /** Commands work on the catalog, so each costs as much as many statements. */
 const COMMAND_FUEL = 5000;
 
-function readValues(command: CommandDefinition, syntax: CommandSyntax): Record<string, unknown> {
+export function readValues(command: CommandDefinition, syntax: CommandSyntax): Record<string, unknown> {
   const written = matchParameters(command, syntax);
   const values: Record<string, unknown> = {};
   for (const [keyword, parameter] of Object.entries(command.parameters)) {
