@@ -127,7 +127,7 @@ function checkRoom(estate: Estate, { object, description }: DatabaseFile, name: 
   if (!estate.objects.exists(object)) throw new Fault('CPF9812', object.name, object.library);
   if (members.find(object, name)) throw new Fault('CPF5812', object.name, object.library, name);
   const most = settingsOf(description).maximumMembers || MOST_MEMBERS;
-  if (members.count(object) >= most) throw new Fault('CPF3213', object.name, object.library, most);
+  if (members.hasAtLeast(object, most)) throw new Fault('CPF3213', object.name, object.library, most);
 }
 
 /** The Fault that it may raise is a diagnostic. */

@@ -88,6 +88,12 @@ export class Members {
     return this.sql<{ count: number }>('SELECT count(*) AS count FROM members WHERE file = ?').get(file.id)?.count ?? 0;
   }
 
+  /** Counting takes as long as there are members, so it is left out while the whole estate has too few. */
+  hasAtLeast(file: SystemObject, wanted: number): boolean {
+    const highest = this.sql<{ id: number | null }>('SELECT max(id) AS id FROM members').get()?.id ?? 0;
+    return highest >= wanted && this.count(file) >= wanted;
+  }
+
   /** `name` may be *FIRST or *LAST, which go by age. */
   find(file: SystemObject, name = '*FIRST'): Member | undefined {
     if (name !== '*FIRST' && name !== '*LAST') {

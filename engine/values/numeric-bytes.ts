@@ -168,9 +168,19 @@ export function writeScaled(bytes: Buffer, offset: number, type: DecimalType | I
   else writeInteger(bytes, offset, byteLength(type), value);
 }
 
-export function integerRange(type: IntegerType): [lowest: Scaled, highest: Scaled] {
-  const count = 1n << BigInt(type.bytes * 8);
-  return type.signed ? [fromBig(-count / 2n), fromBig(count / 2n - 1n)] : [0, fromBig(count - 1n)];
+type Range = readonly [lowest: Scaled, highest: Scaled];
+
+/** By size in bytes: unsigned, then signed. */
+const INTEGER_RANGES = Array.from({ length: 9 }, (_, bytes): [Range, Range] => {
+  const count = 1n << BigInt(bytes * 8);
+  return [
+    [0, fromBig(count - 1n)],
+    [fromBig(-count / 2n), fromBig(count / 2n - 1n)],
+  ];
+});
+
+export function integerRange({ bytes, signed: isSigned }: IntegerType): Range {
+  return INTEGER_RANGES[bytes][isSigned ? 1 : 0];
 }
 
 /** Whether a number that has the type's scale can be stored in it. */

@@ -4,10 +4,12 @@ import { strictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { DEFAULT_CACHE_BYTES } from '../../engine/store/cache.ts';
 import { scratchFolder, startServer } from '../support/server.ts';
 
 const SOURCES = join(import.meta.dirname, 'programs');
+const SETTLING_MS = 700;
 const ROUNDS = 5;
 const CALCULATIONS = 5_000_000;
 const RECORDS = 500_000;
@@ -63,6 +65,8 @@ async function withServer<Result>(
   const server = await startServer({ data });
   try {
     await server.call('list_libraries');
+    // A new server is still starting its spare process, which would compete for the machine.
+    await setTimeout(SETTLING_MS);
     return await work(server);
   } finally {
     await server.stop();

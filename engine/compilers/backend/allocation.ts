@@ -24,8 +24,10 @@ export function routinesOf(module: Module): Routine[] {
   return [module.entry, ...module.procedures];
 }
 
-export function bodiesOf(routine: Routine): Node[] {
-  return [routine, ...routine.subroutines].flatMap(({ body }) => body);
+/** `concat` is many times quicker than `flatMap`. */
+export function bodiesOf(module: Module): Node[] {
+  const callables = routinesOf(module).flatMap((routine) => [routine, ...routine.subroutines]);
+  return ([] as Node[]).concat(...callables.map(({ body }) => body));
 }
 
 function sameType(first: StoredType, second: StoredType): boolean {
@@ -39,7 +41,7 @@ interface Use {
   type?: StoredType;
 }
 
-function findUses(module: Module): Map<Variable, Map<number, Use>> {
+function findUses(bodies: Node[]): Map<Variable, Map<number, Use>> {
   const uses = new Map<Variable, Map<number, Use>>();
   function note(
     { base, offset, index, type }: Place,
@@ -51,12 +53,16 @@ function findUses(module: Module): Map<Variable, Map<number, Use>> {
     const anywhere = how === 'address' || index !== undefined || variable.pinned;
     const [start, end] = anywhere ? [0, variable.size] : [offset, offset + length];
     const byStart = uses.get(variable) ?? new Map<number, Use>();
-    const known = byStart.get(start);
-    const isValue = how === 'value' && !anywhere && (!known || (known.type && sameType(known.type, type)));
-    byStart.set(start, { start, end: Math.max(end, known?.end ?? 0), type: isValue ? type : undefined });
     uses.set(variable, byStart);
+    const known = byStart.get(start);
+    const isValue = how === 'value' && !anywhere;
+    if (!known) byStart.set(start, { start, end, type: isValue ? type : undefined });
+    else {
+      known.end = Math.max(end, known.end);
+      if (!isValue || (known.type && !sameType(known.type, type))) known.type = undefined;
+    }
   }
-  visit(routinesOf(module).flatMap(bodiesOf), (node) => {
+  visit(bodies, (node) => {
     if (node.kind === 'load' || node.kind === 'store') note(node.place, 'value');
     else if (node.kind === 'address') note(node.place, 'address');
     else if (node.kind === 'copy') {
@@ -68,6 +74,7 @@ function findUses(module: Module): Map<Variable, Map<number, Use>> {
 
 /** The uses of one type that overlap no other. */
 function unobserved(uses: Use[]): Use[] {
+  if (uses.length === 1) return uses[0].type ? uses : [];
   const sorted = uses.toSorted((first, second) => first.start - second.start);
   let reach = Number.NEGATIVE_INFINITY;
   return sorted.filter(({ start, end, type }, index) => {
@@ -82,7 +89,7 @@ function unobserved(uses: Use[]): Use[] {
  * So the layout that a program can observe, by running off the end of a parameter, is the same either way.
  */
 export function allocate(module: Module, registers: boolean, slack: number): Allocation {
-  const allUses = findUses(module);
+  const allUses = findUses(bodiesOf(module));
   const homes = new Map<Variable, VariableHomes>();
   let registerCount = 0;
 

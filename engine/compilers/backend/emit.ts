@@ -76,7 +76,7 @@ function emitRoutine(emitter: Emitter, routine: Routine, isEntry: boolean): stri
 
 export function emitModule(module: Module, { registers = true }: EmitOptions = {}): string {
   const routines = routinesOf(module);
-  const emitter = new Emitter(allocate(module, registers, SPACE_SLACK), new Flow(routines.flatMap(bodiesOf), module));
+  const emitter = new Emitter(allocate(module, registers, SPACE_SLACK), new Flow(bodiesOf(module), module));
   const functions = routines.map((routine) => emitRoutine(emitter, routine, routine === module.entry));
   const space = `var SS=new ${emitter.call('Space', emitter.allocation.staticSize)},S=SS.bytes;`;
   return [

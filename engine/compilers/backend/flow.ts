@@ -32,7 +32,7 @@ export function fuelCost(nodes: readonly Node[]): number {
 export class Flow {
   private readonly generators = new Map<Callable, boolean>();
   private readonly departureSets = new Map<Subroutine, Set<Departure>>();
-  private readonly labelled = new WeakMap<Statement, boolean>();
+  private readonly labelled = new Map<Statement, boolean>();
   /** The labels that some goto names. */
   private readonly targets = new Set<Target>();
 

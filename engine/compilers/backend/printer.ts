@@ -9,10 +9,10 @@ export function printNumber(value: Scaled): string {
   return value < 0 ? `(${value})` : `${value}`;
 }
 
-/** Prints in ASCII, so that the code is a one-byte string and no character of the text can end a line. */
+/** Latin-1 stays as it is, so that the code is a one-byte string. Nothing in the result can end a line. */
 export function printString(value: string): string {
   return JSON.stringify(value).replace(
-    /[\x7f-\uffff]/g,
+    /[\u0100-\uffff]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }

@@ -60,9 +60,7 @@ function newScope(
     procedures: new Map(),
     callSlots: new Map(),
     linkage,
-    get exporter(): Scope {
-      return exporter;
-    },
+    exporter: () => exporter,
     exportedFields: [],
     dataAreas: [],
     tables: [],

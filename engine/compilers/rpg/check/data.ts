@@ -66,7 +66,7 @@ export function defineData(
       name: exportedAs,
       at,
       pointer: addressOf(reference),
-      statements: () => initialize(exporter, reference, initial),
+      statements: () => initialize(exporter(), reference, initial),
     });
   } else if (reference.root.home)
     addInitializer(scope, placement.isStatic ?? false, at, () => initialize(scope, reference, initial));

@@ -135,7 +135,7 @@ export function declareFile(scope: Scope, definition: FileDefinition): void {
   if (scope.parent && keywords.has('INFSR')) reject('badKeyword', 'INFSR');
   const isStatic = keywords.has('STATIC');
   const isTemplate = keywords.has('TEMPLATE');
-  const handle = ir.temporary(scope.lasting(ir.OPAQUE, isStatic));
+
   const device = keywords.has('PRINTER') ? 'printer' : 'disk';
   if (device !== 'disk' && keywords.has('COMMIT')) reject('badKeyword', 'COMMIT');
   const [length] = keywords.operands(device.toUpperCase());
@@ -161,9 +161,7 @@ export function declareFile(scope: Scope, definition: FileDefinition): void {
     userOpen: keywords.has('USROPN'),
     qualified: keywords.has('QUALIFIED') || Boolean(scope.parent),
     owner: scope,
-    get handle(): FileSymbol['handle'] {
-      return isTemplate ? reject('badOperand', 'a file', `the template ${name}`) : handle;
-    },
+    handle: ir.temporary(scope.lasting(ir.OPAQUE, isStatic)),
     recordArea: scope.variable(recordLength, isStatic),
     keyArea: scope.variable(formats.length > 0 ? Math.max(...formats.map(keyLength)) : MAX_KEY_BYTES, isStatic),
     nullArea: hasNulls ? scope.variable(Math.max(...formats.map(({ fields }) => fields.length)), isStatic) : undefined,

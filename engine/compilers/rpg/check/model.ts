@@ -173,6 +173,7 @@ export interface FileSymbol {
   keys: DataType[];
   designation?: string;
   userOpen: boolean;
+  overflowDone?: Temporary;
   /** Where its keywords' names are looked up. */
   owner: Scope;
   /** Its fields are reached only through data structures. */

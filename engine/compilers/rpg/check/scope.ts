@@ -76,7 +76,7 @@ export interface Unit {
   callSlots: Map<unknown, number>;
   linkage: Linkage;
   /** The routine that gives exported fields their values and then returns a pointer to each export. */
-  readonly exporter: Scope;
+  exporter(): Scope;
   exportedFields: Export[];
   dataAreas: DataAreaSymbol[];
   statusStructure?: DataSymbol;
@@ -137,6 +137,8 @@ export class Scope {
   at: Location = { member: '', line: 0 };
   /** In a procedure with ON-EXIT: where RETURN goes, and keeps its value meanwhile. */
   leaving?: { target: Target; result: Temporary };
+  /** What the last DIV left for an MVR. */
+  remainder?: () => Expression;
   /** What %PROC gives. */
   externalName = '';
   /** An ON-EXIT section has its own. */

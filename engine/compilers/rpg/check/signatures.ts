@@ -54,6 +54,8 @@ export interface LocalProcedure {
   procedure: Procedure;
   scope: Scope;
   routine: Routine;
+  /** Null while it is being checked, and if it has an error. */
+  signature?: Signature | null;
 }
 
 export function interfaceOf({ definitions }: Pick<Procedure, 'definitions'>): Definition {
@@ -128,24 +130,20 @@ export function declarePrototype(scope: Scope, definition: Definition): void {
   scope.declare(name, at, resolve, 'onUse');
 }
 
-const signatures = new WeakMap<LocalProcedure, Signature | undefined>();
-
 function procedureSignature(local: LocalProcedure): Signature {
-  if (!signatures.has(local)) {
+  if (local.signature === undefined) {
     const heading = interfaceOf(local.procedure);
     const resolve = (): Signature => {
       new Keywords(local.procedure.keywords, PROCEDURE_RULES);
       return signatureOf(local.scope, heading, new Keywords(heading.keywords, HEADING_RULES));
     };
-    signatures.set(local, undefined);
-    signatures.set(
-      local,
-      attempt(local.scope.unit.diagnostics, heading === NO_INTERFACE ? local.procedure.at : heading.at, resolve),
-    );
+    local.signature = null;
+    local.signature =
+      attempt(local.scope.unit.diagnostics, heading === NO_INTERFACE ? local.procedure.at : heading.at, resolve) ??
+      null;
   }
-  const signature = signatures.get(local);
-  if (!signature) throw new Rejection();
-  return signature;
+  if (!local.signature) throw new Rejection();
+  return local.signature;
 }
 
 /** A procedure with no prototype is called through its interface. */

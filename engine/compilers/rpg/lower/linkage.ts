@@ -80,9 +80,9 @@ export function lowerExports(scope: Scope): void {
   for (const local of exportedProcedures(scope))
     exports.set(local.scope.externalName, pointerToLocal(local, local.scope.signature));
   for (const { name, pointer } of unit.exportedFields) exports.set(name, pointer);
-  const { routine } = unit.exporter;
+  const { routine } = unit.exporter();
   routine.body = [
-    ...lowerInitializers(unit.exporter, unit.exportedFields),
+    ...lowerInitializers(unit.exporter(), unit.exportedFields),
     { kind: 'return', value: ir.list([...exports.values()]) },
   ];
   unit.linkage.exports = [...exports.keys()];

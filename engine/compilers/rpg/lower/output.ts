@@ -22,13 +22,10 @@ function cycleIndicator({ keywords }: FileSymbol): string | undefined {
   return /^\*IN(O[A-GV])$/.exec(keywords.words('OFLIND')[0] ?? '')?.[1];
 }
 
-const overflowFlags = new WeakMap<FileSymbol, Temporary>();
-
 /** Whether the overflow lines have been printed since the indicator came on. */
 function overflowDone({ global }: Scope, file: FileSymbol): Temporary {
-  const flag = overflowFlags.get(file) ?? global.lasting(ir.BOOLEAN);
-  overflowFlags.set(file, flag);
-  return flag;
+  file.overflowDone ??= global.lasting(ir.BOOLEAN);
+  return file.overflowDone;
 }
 
 function afterPrinting(scope: Scope, file: FileSymbol, printed: Expression, newPageEndsOverflow: boolean): Statement[] {

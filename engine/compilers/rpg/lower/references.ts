@@ -204,5 +204,6 @@ export function fileOrFormat(scope: Scope, expr: Expr | undefined): FileSymbol |
 }
 
 export function fileOf(symbol: FileSymbol | FormatSymbol): FileSymbol {
-  return symbol.kind === 'file' ? symbol : symbol.file;
+  const file = symbol.kind === 'file' ? symbol : symbol.file;
+  return file.keywords.has('TEMPLATE') ? reject('badOperand', 'a file', `the template ${file.name}`) : file;
 }

@@ -65,9 +65,6 @@ function combining(operator: ArithmeticOperator): Handler {
   return computing(({ first, second }) => ir.arithmetic(operator, first().code, second().code));
 }
 
-/** What the last DIV left for an MVR. */
-const remainders = new WeakMap<Scope, () => Expression>();
-
 function divide(computation: Computation): Expression {
   const { scope, operation, type, first, second, effects } = computation;
   const operands = [first().code, second().code];
@@ -77,16 +74,16 @@ function divide(computation: Computation): Expression {
   if (!ir.literalValue(divisor))
     effects.push(ir.when(ir.compare('eq', divisor, ir.integer(0)), [ir.run('raiseStatus', ir.integer(102))]));
   const quotient = ir.divide(dividend, divisor, workingScale(computation));
-  if (operation.extenders.includes('H')) remainders.delete(scope);
+  if (operation.extenders.includes('H')) scope.remainder = undefined;
   else {
     // An MVR that runs before its DIV finds zeros.
     const zeroed = [dividend, divisor].flatMap((code, index) =>
       code.kind === 'temporary' ? [ir.assign(code.temporary, ir.integer(index))] : [],
     );
-    remainders.set(scope, () => {
+    scope.remainder = () => {
       scope.prologue.push(...zeroed);
       return ir.exactSum('subtract', dividend, ir.exactProduct(quotient, divisor));
-    });
+    };
   }
   return quotient;
 }
@@ -99,7 +96,7 @@ export function arithmeticHandlers(): Handlers {
     DIV: computing(divide),
     MVR: computing(
       ({ scope }) =>
-        remainders.get(scope)?.() ?? reject('misplaced', 'MVR', 'it must follow a DIV that is not half adjusted'),
+        scope.remainder?.() ?? reject('misplaced', 'MVR', 'it must follow a DIV that is not half adjusted'),
     ),
     'Z-ADD': computing(({ second }) => second().code),
     'Z-SUB': computing(({ second }) => ir.negate(second().code)),
