@@ -4,6 +4,7 @@ import { type TArray, type TString, Type } from '@sinclair/typebox';
 import { MOST_CHANGES } from '../engine/media/outputs.ts';
 import { RUN_FORMAT } from '../engine/system/run-record.ts';
 import { RUN_STATUSES } from '../engine/system/runs.ts';
+import { STAND_IN_KINDS } from '../engine/system/stand-ins.ts';
 import { outputSchema } from './records.ts';
 import { oneOf } from './route.ts';
 
@@ -127,6 +128,20 @@ export const runRecordSchema = Type.Object({
   unsupported: Type.Array(Type.Object({ name: Type.String(), program: Type.String(), statement: Type.Integer() }), {
     description: 'What the job reached that the engine lacks, even if the program monitored the message.',
   }),
+  standIns: Type.Optional(
+    Type.Array(
+      Type.Object({
+        kind: oneOf(STAND_IN_KINDS),
+        name: Type.String(),
+        program: Type.String(),
+        statement: Type.Integer(),
+        arguments: Type.Array(
+          Type.Object({ name: Type.String(), value: valueText, hex: Type.Optional(Type.String()) }),
+        ),
+      }),
+      { description: 'Each call to a stand-in, with its caller and the arguments as they came in.' },
+    ),
+  ),
   omitted: Type.Optional(Type.Array(Type.String(), { description: 'What was left out, and how to get it.' })),
   reproducible: Type.Optional(
     Type.Boolean({ description: 'Only ever false: wall time has cut a call short in this pinned workspace.' }),

@@ -10,6 +10,7 @@ import type { Route } from './route.ts';
 import { sandboxRoutes } from './sandbox.ts';
 import { scheduleRoutes } from './schedule.ts';
 import { sourceRoutes } from './source.ts';
+import { standInRoutes } from './stand-ins.ts';
 import { workspaceRoutes } from './workspaces.ts';
 
 export const ROUTES: readonly Route[] = [
@@ -20,6 +21,7 @@ export const ROUTES: readonly Route[] = [
   ...evidenceRoutes,
   ...batchRoutes,
   ...jobOutputRoutes,
+  ...standInRoutes,
   ...sandboxRoutes,
   ...scheduleRoutes,
   ...jobQueueRoutes,

@@ -82,6 +82,8 @@ export function programLoader(estate: Estate): ProgramLoader {
     findCommand: (scope, name, library) =>
       (library ? undefined : estate.commands.get(name)) ?? findUserCommand(estate, scope, name, library),
     find(job: Job, name: string, library = '*LIBL'): Program | undefined {
+      const standIn = estate.standIns.findProgram(job, name, library);
+      if (standIn) return standIn;
       // The APIs are in QSYS, which comes first in every library list.
       const api = library === '*LIBL' || library === 'QSYS' ? apis.get(name) : undefined;
       if (api) return api;

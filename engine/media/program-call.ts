@@ -63,7 +63,7 @@ function typeText(type: DataType): string {
   return isNumeric(type) ? `${type.kind}(${type.digits},${type.scale})` : type.kind;
 }
 
-function describe(
+export function describe(
   given: GivenParameter,
   own: ParameterDescription | undefined,
   position: number,
@@ -87,7 +87,7 @@ const EMPTY_VALUES: Partial<Record<DataType['kind'], string>> = {
   timestamp: '0001-01-01-00.00.00',
 };
 
-function encode(given: GivenParameter, { type, elements }: ParameterDescription, position: number): Buffer {
+export function encode(given: GivenParameter, { type, elements }: ParameterDescription, position: number): Buffer {
   const size = byteLength(type);
   const count = elements ?? 1;
   if (size * count > MAX_PARAMETER_BYTES) throw refuse(position, `is longer than ${MAX_PARAMETER_BYTES} bytes`);

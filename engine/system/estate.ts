@@ -14,6 +14,7 @@ import type { ProgramLoader } from './programs.ts';
 import { Runs } from './runs.ts';
 import { Scheduler } from './scheduler.ts';
 import { Spool } from './spool.ts';
+import { StandIns } from './stand-ins.ts';
 import { Stepper } from './stepper.ts';
 import { JobQueues } from './work/job-queues.ts';
 import { JobSchedule } from './work/job-schedule.ts';
@@ -43,6 +44,7 @@ export class Estate {
   readonly runs: Runs;
   readonly messageQueues: MessageQueues;
   readonly messageDescriptions: MessageDescriptions;
+  readonly standIns: StandIns;
   readonly queues: JobQueues;
   readonly schedule: JobSchedule;
   readonly programs: ProgramLoader;
@@ -63,6 +65,7 @@ export class Estate {
     this.runs = new Runs(this);
     this.messageQueues = new MessageQueues(this.store.db, this.objects);
     this.messageDescriptions = new MessageDescriptions(this.store.db, this.objects);
+    this.standIns = new StandIns(this.store.db);
     this.queues = new JobQueues(this);
     this.schedule = new JobSchedule(this);
     this.programs = parts.programs(this);

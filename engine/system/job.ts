@@ -14,6 +14,7 @@ import { catalogMessage, describeMessage, type MessageValues } from './message-c
 import { Escape, JobEnd, type Message, type MessageContent, type MessageType, textMessage } from './messages.ts';
 import { qualifiedJobName } from './names.ts';
 import { Overrides } from './overrides.ts';
+import type { StandInCall } from './stand-ins.ts';
 import type { Steps } from './steps.ts';
 
 export interface JobSettings {
@@ -36,6 +37,8 @@ export interface UnsupportedUse {
 export class JobOutput {
   readonly display: string[] = [];
   displayCharacters = 0;
+  readonly standIns: StandInCall[] = [];
+  standInCharacters = 0;
   /** The runs of the jobs that it submitted. */
   readonly submitted: string[] = [];
   readonly unsupported = new Map<string, UnsupportedUse>();

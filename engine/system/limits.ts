@@ -5,6 +5,7 @@ export const LIMITS = {
   jobLogCharacters: 16_000_000,
   displayLines: 100_000,
   displayCharacters: 16_000_000,
+  standInCharacters: 16_000_000,
   spoolCharacters: 200_000_000,
   spooledFiles: 9_999,
   openLists: 1_000,

@@ -5,6 +5,7 @@ import type { UnsupportedUse } from './job.ts';
 import type { LogEntry } from './job-log.ts';
 import { qualifiedJobName } from './names.ts';
 import type { RunStatus, RunSummary } from './runs.ts';
+import type { StandInCall } from './stand-ins.ts';
 
 export const RUN_FORMAT = 'stillframe-run/1';
 
@@ -17,6 +18,7 @@ export interface RunRecord {
   display: string[];
   spool: { name: string; number: number; userData: string; text: string; size: number }[];
   unsupported: UnsupportedUse[];
+  standIns?: StandInCall[];
   /** Says what was left out to keep the record short, and how to get it. Absent when the record is whole. */
   omitted?: string[];
   /** False once wall time has cut a request short under a pinned clock. */
@@ -53,6 +55,12 @@ export function runRecord(estate: Estate, run: RunSummary, maxCharacters = Numbe
     omitted.push(`display has the first ${counts} lines; wait_job with a larger maxCharacters gives more.`);
   }
 
+  const [standIns, wholeCalls] = takeWithin(run.standIns ?? [], (call) => JSON.stringify(call).length, maxCharacters);
+  if (!wholeCalls) {
+    const counts = `${standIns.length} of ${run.standIns?.length}`;
+    omitted.push(`standIns has the first ${counts} calls; wait_job with a larger maxCharacters gives more.`);
+  }
+
   let room = maxCharacters;
   const spool = estate.spool
     .list(run.job)
@@ -78,6 +86,7 @@ export function runRecord(estate: Estate, run: RunSummary, maxCharacters = Numbe
     spool,
     ...run.results,
     unsupported: run.unsupported,
+    ...(run.standIns && { standIns }),
     ...(omitted.length > 0 && { omitted }),
     ...(estate.stepper.cutShort && { reproducible: false }),
     timing: { elapsedMs: run.elapsedMs },

@@ -5,6 +5,7 @@ import type { Estate } from './estate.ts';
 import { END_CODES, type Job, JobOutput, type UnsupportedUse } from './job.ts';
 import { logFailure } from './jobs.ts';
 import { textMessage } from './messages.ts';
+import type { StandInCall } from './stand-ins.ts';
 import type { Steps } from './steps.ts';
 
 export const RUN_STATUSES = ['completed', 'failed', 'unsupported', 'message-wait', 'running'] as const;
@@ -38,6 +39,8 @@ export interface RunSummary {
   unsupported: UnsupportedUse[];
   /** The runs of the jobs that it submitted. Absent if there are none. */
   submitted?: string[];
+  /** Absent if there are none. */
+  standIns?: StandInCall[];
   results: object;
   elapsedMs?: number;
 }
@@ -215,12 +218,13 @@ export class Runs {
 }
 
 function withOutput({ job: { output }, summary }: ActiveRun, status: RunStatus): RunSummary {
-  const { display, unsupported, submitted } = output;
+  const { display, unsupported, submitted, standIns } = output;
   return {
     ...summary,
     status,
     display,
     unsupported: [...unsupported.values()],
     ...(submitted.length > 0 && { submitted }),
+    ...(standIns.length > 0 && { standIns }),
   };
 }

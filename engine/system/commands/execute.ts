@@ -2,6 +2,7 @@
 
 import { Fault } from '../../values/fault.ts';
 import type { Job } from '../job.ts';
+import { runStandInCommand } from '../stand-ins.ts';
 import type { Steps } from '../steps.ts';
 import { type CommandDefinition, commandLibrary, gapName, matchParameters, readParameter } from './definition.ts';
 import { CommandError, CommandGap, type CommandSyntax, parseCommand, tokenize } from './syntax.ts';
@@ -22,6 +23,8 @@ export function readValues(command: CommandDefinition, syntax: CommandSyntax): R
 export function* runCommand(job: Job, syntax: CommandSyntax, syntaxEscape = 'CPF0001', onlyCheck = false): Steps {
   job.fuel -= COMMAND_FUEL;
   if (job.fuel < 0) yield;
+  const standIn = job.estate.standIns.find(job, 'command', syntax.name, commandLibrary(syntax));
+  if (standIn) return onlyCheck ? undefined : runStandInCommand(job, standIn, syntax);
   const command = job.estate.programs.findCommand(job, syntax.name, commandLibrary(syntax));
   if (!command) throw job.unsupported(gapName(syntax));
   const { frame } = job;
