@@ -1,6 +1,7 @@
 // Source members and the objects made from them: uploading, building, listing and reading.
 
 import { type Static, Type } from '@sinclair/typebox';
+import { OBJECT_TYPES } from '../engine/commands/general/objects.ts';
 import { buildTree } from '../engine/media/build.ts';
 import { TREE_LIMITS } from '../engine/media/limits.ts';
 import { BUILD_STATUSES } from '../engine/media/report.ts';
@@ -202,6 +203,12 @@ const objects = defineRoute({
   runs: 'estate',
   handler(input, { estate }) {
     const wanted = (input.type ?? 'ALL').toUpperCase().replace(/^\*?/, '*');
+    if (wanted !== '*ALL' && !OBJECT_TYPES.includes(wanted))
+      throw new Refusal(
+        400,
+        'unknown_type',
+        `An estate holds no objects of type ${wanted}. The types are ${OBJECT_TYPES.join(', ')}.`,
+      );
     const found = estate.objects
       .list(existingLibrary(estate, input.lib))
       .filter(({ type }) => wanted === '*ALL' || type === wanted);

@@ -19,6 +19,7 @@ test('a new estate has the demo, with its sources and rows', async () => {
   ]);
   const everything = await server.call('list_objects', { lib: 'DEPOSIT' });
   expect(await server.call('list_objects', { lib: 'DEPOSIT', type: '*ALL' })).toEqual(everything);
+  await expect(server.call('list_objects', { lib: 'DEPOSIT', type: '*PROGRAM' })).rejects.toThrow(/\*PROGRAM/);
   const { members } = await server.call('list_members', { lib: 'DEPOSIT', file: 'ACCTMST' });
   expect(members).toMatchObject([{ name: 'ACCTMST', records: 250 }]);
   const { body } = await server.request('GET', '/api/source/DEPOSIT/QCLSRC/DBNIGHT');

@@ -16,7 +16,9 @@ import { choice, genericName, list, name, optional, qualifiedName, withDefault }
 
 /** The types of object that an estate can hold. */
 export const OBJECT_TYPES =
-  '*BNDDIR *CMD *DTAARA *DTAQ *FILE *JOBD *JOBQ *LIB *MODULE *MSGF *MSGQ *PGM *SBSD *SRVPGM *USRSPC'.split(' ');
+  '*BNDDIR *CMD *DTAARA *DTAQ *FILE *JOBD *JOBQ *JRN *JRNRCV *LIB *MODULE *MSGF *MSGQ *PGM *SBSD *SRVPGM *USRSPC'.split(
+    ' ',
+  );
 
 /** Raises CPF2110 unless the library exists or is a special value. */
 export function checkLibrary(job: Job, library: string): void {

@@ -12,6 +12,7 @@ import {
   CommandError,
   CommandGap,
   type CommandSyntax,
+  parseCommand,
   printTokens,
   splitQualifiers,
   type Token,
@@ -126,6 +127,21 @@ function lowerUnknown(scope: Scope, source: CommandSyntax, at: Location): Statem
   }
 }
 
+/** The command that SBMJOB and its kind are given runs in another job, which fails if the engine lacks it. */
+function checkInnerCommands(
+  scope: Scope,
+  { parameters }: CommandDefinition,
+  written: Map<string, Token[]>,
+  at: Location,
+): void {
+  for (const [keyword, tokens] of written) {
+    if (parameters[keyword]?.accepts !== 'command' || tokens[0]?.kind !== 'word') continue;
+    const inner = parseCommand(tokens);
+    if (!scope.environment.describeCommand(inner.name, commandLibrary(inner)))
+      scope.diagnostics.report(CL.lacking, at, gapName(inner));
+  }
+}
+
 function noteReferences(scope: Scope, command: string, written: Map<string, Token[]>, at: Location): void {
   const called = command === 'CALL' ? splitQualifiers(written.get('PGM') ?? []).at(-1) : undefined;
   if (called && !hasSlot(called)) scope.calls.push({ name: printTokens(called).replaceAll("'", ''), at });
@@ -142,6 +158,7 @@ export function lowerCommand(scope: Scope, source: CommandSyntax, at: Location):
     const written = matchParameters(command, bound.syntax);
     checkParameters(command, written, bound.slots.slots);
     noteReferences(scope, command.name, written, at);
+    checkInnerCommands(scope, command, written, at);
   } catch (thrown) {
     if (thrown instanceof CommandGap) return lowerLacking(scope, gapName(source, thrown), at);
     throw thrown;

@@ -5,5 +5,6 @@ PGM
   CRTLIB OTHER ASP(2) /* expect: SFX0002 */
   CHKOBJ X &TYPE
   IF '0' PWRDWNSYS /* expect: SFX0002 */
+  IF '0' (SBMJOB CMD(PWRDWNSYS OPTION(&TYPE))) /* expect: SFX0002 */
   SNDPGMMSG 'carried on'
 ENDPGM
