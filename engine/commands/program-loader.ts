@@ -62,7 +62,8 @@ export function programLoader(estate: Estate): ProgramLoader {
 
   function load(object: SystemObject): Loaded {
     let found = loaded.get(object);
-    if (!found) {
+    // The object may have been renamed or moved since.
+    if (found?.name !== object.name || found.library !== object.library) {
       const compiled = modulesOf(estate, object);
       const program: Loaded = {
         ...objects.definition<BoundDefinition>(object),

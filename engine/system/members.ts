@@ -225,6 +225,15 @@ export class Members {
     );
   }
 
+  /** Call it after a file has been renamed or moved. */
+  renameDependent({ id, library, name }: SystemObject): void {
+    this.sql('UPDATE logical_files SET library = ?, name = ? WHERE file = ?').run(library, name, id);
+  }
+
+  rename(member: Member, name: string): void {
+    this.sql('UPDATE members SET name = ? WHERE id = ?').run(name, member.id);
+  }
+
   /** The logical files built over a file, oldest first. */
   dependents(file: SystemObject): { library: string; name: string }[] {
     const select = 'SELECT library, name FROM logical_files WHERE physical = ? ORDER BY file';

@@ -142,6 +142,15 @@ export class Objects {
     this.db.prepare('UPDATE objects SET attribute = @attribute, text = @text WHERE id = @id').run(object);
   }
 
+  /** The caller has checked that the library exists and the name is free, and updates whatever holds the old name. */
+  relocate(object: SystemObject, { library, name }: QualifiedName, scope: Scope): void {
+    const home = this.homeOf(library, scope);
+    this.db.prepare('UPDATE objects SET library = ?, name = ? WHERE id = ?').run(home, name, object.id);
+    this.forget(object);
+    this.place(Object.assign(object, { library, name }), home);
+    this.version++;
+  }
+
   exists(object: SystemObject): boolean {
     return this.homes.has(object.id);
   }
@@ -153,14 +162,10 @@ export class Objects {
 
   /** A library must have been cleared. */
   delete(object: SystemObject): void {
-    const home = this.homes.get(object.id);
-    if (home === undefined) return;
+    if (!this.exists(object)) return;
     for (const { type, hook } of this.deleteHooks) if (type === object.type) hook(object);
     this.db.prepare('DELETE FROM objects WHERE id = ?').run(object.id);
-    const contents = this.libraries.get(home);
-    contents?.delete(keyOf(object.name, object.type));
-    if (contents?.size === 0) this.libraries.delete(home);
-    this.homes.delete(object.id);
+    this.forget(object);
     this.version++;
   }
 
@@ -211,9 +216,20 @@ export class Objects {
     return this.remember({ ...row, id: Number(lastInsertRowid) });
   }
 
+  private forget(object: SystemObject): void {
+    const home = this.homes.get(object.id) ?? '';
+    const contents = this.libraries.get(home);
+    contents?.delete(keyOf(object.name, object.type));
+    if (contents?.size === 0) this.libraries.delete(home);
+    this.homes.delete(object.id);
+  }
+
   private remember(row: SystemObject): SystemObject {
     const home = row.library;
-    const object = { ...row, library: home.startsWith(TEMPORARY_PREFIX) ? 'QTEMP' : home };
+    return this.place({ ...row, library: home.startsWith(TEMPORARY_PREFIX) ? 'QTEMP' : home }, home);
+  }
+
+  private place(object: SystemObject, home: string): SystemObject {
     const contents = this.libraries.get(home) ?? new Map<string, SystemObject>();
     this.libraries.set(home, contents.set(keyOf(object.name, object.type), object));
     this.homes.set(object.id, home);

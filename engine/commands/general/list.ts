@@ -12,6 +12,7 @@ import { objectCommands } from './objects.ts';
 import { CALLPRC } from './procedure-calls.ts';
 import { programCommands } from './programs.ts';
 import { receiveMessageCommands } from './receive-messages.ts';
+import { renamingCommands } from './renaming.ts';
 import { sendMessageCommands } from './send-messages.ts';
 
 export const generalCommands: readonly CommandDefinition[] = [
@@ -26,6 +27,7 @@ export const generalCommands: readonly CommandDefinition[] = [
   ...objectCommands,
   ...programCommands,
   ...receiveMessageCommands,
+  ...renamingCommands,
   ...sendMessageCommands,
   CALLPRC,
   RTVOBJD,

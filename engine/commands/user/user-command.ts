@@ -112,7 +112,8 @@ export function findUserCommand(
   if (!object) return undefined;
   const command = objects.definition<UserCommand>(object);
   const open = command.parameters.filter(({ constant }) => constant === undefined);
-  const definition = definitions.get(object) ?? {
+  const known = definitions.get(object);
+  const definition = (known?.name === name ? known : undefined) ?? {
     name,
     summary: object.text,
     positional: open.map(({ keyword }) => keyword).slice(0, command.maxPositional),

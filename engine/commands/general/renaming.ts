@@ -1,0 +1,154 @@
+// Renaming and moving objects and members, and changing their text.
+
+import { CommandGap } from '../../system/commands/syntax.ts';
+import { asDatabaseFile, type DatabaseFile, diagnosed, findDatabaseFile } from '../../system/database-files.ts';
+import type { Job } from '../../system/job.ts';
+import { Journals } from '../../system/journals.ts';
+import { Members } from '../../system/members.ts';
+import { matchesName } from '../../system/names.ts';
+import type { SystemObject } from '../../system/objects.ts';
+import { Triggers } from '../../system/triggers.ts';
+import { nameOf, sameName } from '../../system/work/subsystems.ts';
+import { Fault } from '../../values/fault.ts';
+import type { QualifiedName } from '../../values/layout.ts';
+import { defineCommand } from '../command.ts';
+import { requireDatabaseFile, requireUnused } from '../files/lookup.ts';
+import { choice, genericName, name, optional, qualifiedName } from '../parameters.ts';
+import { changedText, changeText } from '../work/shared.ts';
+import { checkLibrary, OBJECT_TYPES } from './objects.ts';
+
+const MOVABLE_TYPES = '*BNDDIR *CMD *DTAARA *DTAQ *FILE *JOBD *MODULE *MSGF *MSGQ *PGM *SRVPGM *USRSPC'.split(' ');
+
+function unlockedObject(job: Job, { library, name }: QualifiedName, type: string): SystemObject {
+  const { objects, locks } = job.estate;
+  checkLibrary(job, library);
+  const object = objects.find(name, type, library, job);
+  if (!object) throw new Fault('CPF2105', name, library, type.slice(1));
+  if (!locks.heldByAnother(job, object)) return object;
+  throw new Fault(type === '*FILE' ? 'CPF3202' : 'CPF2114', name, object.library, type.slice(1));
+}
+
+/** A journal has an entry for each such change, which is not written yet. */
+function refuseJournaled(job: Job, { object }: DatabaseFile): void {
+  if (job.estate.attached(Journals).journalOf(object) !== undefined) throw new CommandGap('of a journaled file');
+}
+
+function relocateFile(job: Job, file: DatabaseFile, to: QualifiedName): void {
+  const { estate } = job;
+  const { object, description } = file;
+  const members = estate.attached(Members);
+  const from = nameOf(object);
+  const dependents = members.dependents(object);
+  refuseJournaled(job, file);
+  requireUnused(job, file);
+  const isRelated = dependents.length > 0 || description.kind === 'logical';
+  if (isRelated && [from, to, ...dependents].some(({ library }) => library === 'QTEMP')) {
+    throw new CommandGap('of a logical file, or a file that has one, where QTEMP is involved');
+  }
+  estate.objects.relocate(object, to, job);
+  members.renameDependent(object);
+  const triggers = estate.attached(Triggers);
+  triggers.set(object, triggers.of(object));
+  const follow = (physical: QualifiedName): QualifiedName => (sameName(physical, from) ? to : physical);
+  for (const dependent of dependents) {
+    const logical = findDatabaseFile(estate, dependent);
+    if (logical?.description.kind !== 'logical') continue;
+    const formats = logical.description.formats.map((format) => {
+      return { ...format, physical: follow(format.physical), others: format.others?.map(follow) };
+    });
+    estate.objects.redefine(logical.object, { ...logical.description, formats });
+  }
+}
+
+function relocate(job: Job, object: SystemObject, to: QualifiedName): void {
+  const { estate } = job;
+  const { type } = object;
+  const file = type === '*FILE' ? asDatabaseFile(estate, object) : undefined;
+  if (estate.objects.find(to.name, type, to.library, job)) {
+    throw new Fault(file ? 'CPF3201' : 'CPF2112', to.name, to.library, type.slice(1));
+  }
+  // A user space in QTEMP is kept only in memory.
+  if (type === '*USRSPC' && (object.library === 'QTEMP') !== (to.library === 'QTEMP')) {
+    throw new CommandGap('of a user space to or from QTEMP');
+  }
+  if (file) relocateFile(job, file, to);
+  else estate.objects.relocate(object, to, job);
+}
+
+const RNMOBJ = defineCommand({
+  name: 'RNMOBJ',
+  summary: 'Renames an object. A file keeps its members and its logical files.',
+  positional: 'OBJ OBJTYPE NEWOBJ',
+  parameters: {
+    OBJ: qualifiedName(),
+    OBJTYPE: choice(...MOVABLE_TYPES),
+    NEWOBJ: name(),
+    SYSTEM: optional(choice('*LCL')),
+  },
+  unsupported: 'ASPDEV',
+  run(job, { OBJ, OBJTYPE, NEWOBJ }) {
+    const object = unlockedObject(job, OBJ, OBJTYPE);
+    relocate(job, object, { library: object.library, name: NEWOBJ });
+  },
+});
+
+const MOVOBJ = defineCommand({
+  name: 'MOVOBJ',
+  summary: 'Moves an object to another library. A file keeps its members and its logical files.',
+  positional: 'OBJ OBJTYPE TOLIB',
+  parameters: { OBJ: qualifiedName(), OBJTYPE: choice(...MOVABLE_TYPES), TOLIB: name('*CURLIB') },
+  unsupported: 'ASPDEV TOASPDEV',
+  run(job, { OBJ, OBJTYPE, TOLIB }) {
+    const object = unlockedObject(job, OBJ, OBJTYPE);
+    const library = TOLIB === '*CURLIB' ? job.libraryList.currentOrDefault : TOLIB;
+    checkLibrary(job, library);
+    relocate(job, object, { library, name: object.name });
+  },
+});
+
+const RNMM = defineCommand({
+  name: 'RNMM',
+  summary: 'Renames a member of a physical or logical file.',
+  positional: 'FILE MBR NEWMBR',
+  parameters: { FILE: qualifiedName(), MBR: name(), NEWMBR: name() },
+  run(job, { FILE, MBR, NEWMBR }) {
+    const { estate } = job;
+    const members = estate.attached(Members);
+    try {
+      const file = requireDatabaseFile(job, FILE);
+      const { object } = file;
+      const member = members.find(object, MBR);
+      if (!member) throw new Fault('CPF9815', '', object.name, object.library, '', MBR);
+      if (members.find(object, NEWMBR)) throw new Fault('CPF5812', object.name, object.library, NEWMBR);
+      if (members.isInUse(member) || estate.locks.heldByAnother(job, object, MBR)) {
+        throw new Fault('CPF3202', object.name, object.library);
+      }
+      refuseJournaled(job, file);
+      members.rename(member, NEWMBR);
+    } catch (thrown) {
+      throw diagnosed(job, thrown, 'CPF3178', [FILE.name, FILE.library, MBR, NEWMBR]);
+    }
+  },
+});
+
+const CHGOBJD = defineCommand({
+  name: 'CHGOBJD',
+  summary: 'Changes the text of objects.',
+  positional: 'OBJ OBJTYPE TEXT',
+  parameters: {
+    OBJ: qualifiedName('*LIBL', genericName('*ALL')),
+    OBJTYPE: choice(...OBJECT_TYPES),
+    TEXT: changedText(),
+    USECOUNT: optional(choice('*NORESET')),
+  },
+  run(job, { OBJ, OBJTYPE, TEXT }) {
+    const pattern = OBJ.name === '*ALL' ? '*' : OBJ.name;
+    checkLibrary(job, OBJ.library);
+    const isWanted = (each: SystemObject): boolean => each.type === OBJTYPE && matchesName(pattern, each.name);
+    const found = pattern.endsWith('*') ? job.estate.objects.list(OBJ.library, job).filter(isWanted) : [OBJ];
+    if (found.length === 0) throw new Fault('CPF2123', OBJ.name, OBJ.library);
+    for (const object of found.map((each) => unlockedObject(job, each, OBJTYPE))) changeText(job, object, TEXT);
+  },
+});
+
+export const renamingCommands = [RNMOBJ, MOVOBJ, RNMM, CHGOBJD];
