@@ -65,7 +65,7 @@ export async function awaitFamily(estate: Estate, reference: string, waiting: Wa
   const all = [id];
   for (let index = 0; index < Math.min(all.length, MAX_SUBMITTED + 1); index++)
     all.push(...submittedBy(estate, all[index]));
-  const shown = all.slice(0, MAX_SUBMITTED + 1).filter((run) => estate.jobs.find(run.split('-')[0]));
+  const shown = all.slice(0, MAX_SUBMITTED + 1).filter((run) => run === id || estate.jobs.find(run.split('-')[0]));
   const [record, ...submitted] = await recordsOf(estate, shown, waiting.maxCharacters);
   if (shown.length === all.length) return { ...record, submitted };
   const note = `submitted has only ${submitted.length} of the jobs. CPC1221 names each, and wait_job gives its record.`;

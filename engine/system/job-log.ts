@@ -56,6 +56,7 @@ export class JobLog {
   }
 
   save(): void {
+    if (this.unsaved.size === 0) return;
     this.logs.insert(this.job, this.unsaved.values());
     this.unsaved.clear();
   }

@@ -41,6 +41,7 @@ export class Jobs {
   interrupted: JobRow[] = [];
   private readonly db: Database;
   private readonly purgeHooks: ((number: string) => void)[] = [];
+  private readonly lastEnded = new Set<string>();
   private lastNumber: number;
 
   constructor(private readonly estate: Estate) {
@@ -156,15 +157,18 @@ export class Jobs {
     }
   }
 
-  /** `justEnded` stays for now however old it is, so that its record can still be given out. */
+  /** The latest to end stay however long ago they were submitted, so that their records can still be given out. */
   private purge(justEnded: string): void {
+    this.lastEnded.add(justEnded);
+    const [oldest] = this.lastEnded;
+    if (this.lastEnded.size > LIMITS.retainedJobs) this.lastEnded.delete(oldest);
     const expired = this.db
       .prepare<[number], string>(
         'SELECT number FROM jobs WHERE sequence <= (SELECT max(sequence) FROM jobs) - ? AND endCode IS NOT NULL',
       )
       .pluck()
       .all(LIMITS.retainedJobs);
-    for (const number of expired) if (number !== justEnded) this.forget(number);
+    for (const number of expired) if (!this.lastEnded.has(number)) this.forget(number);
   }
 
   private forget(number: string): void {

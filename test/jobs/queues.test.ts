@@ -175,6 +175,15 @@ describe('run_batch', () => {
     ]);
   });
 
+  test('gives the record of a job that submits more jobs than are kept', async () => {
+    const many =
+      'PGM\nDCL &I *INT\nHLDJOBQ QBATCH\nDOFOR &I 1 1100\nSBMJOB CMD(CHKOBJ QGPL *LIB)\nENDDO\nRLSJOBQ QBATCH\nENDPGM';
+    const { run } = await system({}, { 'MANY.CLLE': many });
+    const { status, submitted, omitted } = await run('CALL MANY', { submitted: true });
+    expect([status, submitted.length, submitted.at(-1).status]).toEqual(['completed', 100, 'completed']);
+    expect(omitted.at(-1)).toContain('only 100');
+  });
+
   test('runs a job stream as saved on Windows, up to the first severe escape', async () => {
     const { call } = await system();
     const lines = [

@@ -33,6 +33,8 @@ export interface SubmittedJob extends Supervision {
   wake?: () => void;
 }
 
+const LOWEST_PRIORITY = 9;
+
 function isBelow(count: number, limit: Limit | undefined): boolean {
   return count < (limit ?? Number.POSITIVE_INFINITY);
 }
@@ -40,8 +42,9 @@ function isBelow(count: number, limit: Limit | undefined): boolean {
 export class JobQueues {
   readonly subsystems: Subsystems;
   private readonly db: Database;
-  /** In order of arrival. */
   private readonly waiting = new Map<Job, SubmittedJob>();
+  /** The same jobs by queue, then by priority, each set in order of arrival. */
+  private readonly lines = new Map<string, Set<SubmittedJob>[]>();
   private readonly running = new Map<Job, SubmittedJob>();
 
   constructor(private readonly estate: Estate) {
@@ -89,9 +92,7 @@ export class JobQueues {
 
   /** In the order in which they would start. */
   waitingOn(queue: QualifiedName): SubmittedJob[] {
-    return [...this.waiting.values()]
-      .filter(({ submission }) => sameName(submission.queue, queue))
-      .sort((left, right) => left.submission.priority - right.submission.priority);
+    return [...this.inLine(queue)];
   }
 
   runningFrom(queue: QualifiedName): SubmittedJob[] {
@@ -171,11 +172,12 @@ export class JobQueues {
     if (!object || this.isHeld(object)) return;
     const running = this.runningFrom(queue);
     const elsewhere = this.runningIn(subsystem).filter((each) => !sameName(each.submission.queue, queue)).length;
-    for (const candidate of this.waitingOn(queue)) {
+    const now = clock.now();
+    for (const candidate of this.inLine(queue)) {
       const { submission, chain } = candidate;
       if (!isBelow(elsewhere + running.length, this.subsystems.describe(subsystem).maxJobs)) return;
-      if (submission.held || (submission.notBefore ?? 0) > clock.now()) continue;
-      if (!isBelow(running.length, maxActive) && !(chain && running.length < chain.maxActive)) continue;
+      if (submission.held || (submission.notBefore ?? 0) > now) continue;
+      if (!isBelow(running.length, maxActive) && !(chain && running.length < chain.maxActive)) return;
       if (chain && running.filter((each) => each.chain === chain).length >= chain.maxActive) continue;
       const equals = running.filter((each) => each.submission.priority === submission.priority);
       if (!isBelow(equals.length, maxByPriority[submission.priority - 1])) continue;
@@ -187,6 +189,17 @@ export class JobQueues {
     }
   }
 
+  private *inLine({ library, name }: QualifiedName): Generator<SubmittedJob> {
+    for (const line of this.lines.get(`${library}/${name}`) ?? []) yield* line;
+  }
+
+  private lineOf({ queue: { library, name }, priority }: Submission): Set<SubmittedJob> {
+    const key = `${library}/${name}`;
+    const lines = this.lines.get(key) ?? Array.from({ length: LOWEST_PRIORITY }, () => new Set<SubmittedJob>());
+    this.lines.set(key, lines);
+    return lines[priority - 1];
+  }
+
   private settingsOf({ user, name, libraries, clock }: Submission): JobSettings {
     return { user, name, libraries, clock: clock ? pinnedClock(clock, this.estate.clock) : undefined, queued: true };
   }
@@ -195,6 +208,7 @@ export class JobQueues {
     const { runs, scheduler } = this.estate;
     const { job, submission, watch, chain } = submitted;
     this.waiting.set(job, submitted);
+    this.lineOf(submission).add(submitted);
     job.attached(Heritage).watch = watch;
     if (submission.notBefore !== undefined) job.onEnd(scheduler.at(submission.notBefore, () => this.dispatch()));
     const subscribe = (wake: () => void): (() => void) => {
@@ -222,6 +236,10 @@ export class JobQueues {
   }
 
   private leaveQueue(job: Job): void {
-    if (this.waiting.delete(job)) this.db.prepare('DELETE FROM queued_jobs WHERE job = ?').run(job.number);
+    const submitted = this.waiting.get(job);
+    if (!submitted) return;
+    this.waiting.delete(job);
+    this.lineOf(submitted.submission).delete(submitted);
+    this.db.prepare('DELETE FROM queued_jobs WHERE job = ?').run(job.number);
   }
 }
