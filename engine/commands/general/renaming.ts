@@ -77,7 +77,7 @@ function relocate(job: Job, object: SystemObject, to: QualifiedName): void {
 
 const RNMOBJ = defineCommand({
   name: 'RNMOBJ',
-  summary: 'Renames an object. A file keeps its members and its logical files.',
+  summary: 'Renames an object. A file keeps its members and its logical files. A journaled file is not implemented.',
   positional: 'OBJ OBJTYPE NEWOBJ',
   parameters: {
     OBJ: qualifiedName(),
@@ -94,7 +94,8 @@ const RNMOBJ = defineCommand({
 
 const MOVOBJ = defineCommand({
   name: 'MOVOBJ',
-  summary: 'Moves an object to another library. A file keeps its members and its logical files.',
+  summary:
+    'Moves an object to another library. A file keeps its members and its logical files. A journaled file is not implemented.',
   positional: 'OBJ OBJTYPE TOLIB',
   parameters: { OBJ: qualifiedName(), OBJTYPE: choice(...MOVABLE_TYPES), TOLIB: name('*CURLIB') },
   unsupported: 'ASPDEV TOASPDEV',
@@ -108,7 +109,7 @@ const MOVOBJ = defineCommand({
 
 const RNMM = defineCommand({
   name: 'RNMM',
-  summary: 'Renames a member of a physical or logical file.',
+  summary: 'Renames a member of a physical or logical file that is not journaled.',
   positional: 'FILE MBR NEWMBR',
   parameters: { FILE: qualifiedName(), MBR: name(), NEWMBR: name() },
   run(job, { FILE, MBR, NEWMBR }) {
