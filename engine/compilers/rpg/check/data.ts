@@ -8,6 +8,7 @@ import { constantInteger } from '../lower/constants.ts';
 import { lowerValue } from '../lower/expressions.ts';
 import { initialize } from '../lower/initialization.ts';
 import { externalName, importNamed } from '../lower/linkage.ts';
+import { hasNullableParts } from '../lower/nulls.ts';
 import { addressOf, elementAt, subfieldOf } from '../lower/references.ts';
 import { textValue } from '../lower/values.ts';
 import { notImplemented, reject } from '../problems.ts';
@@ -60,6 +61,8 @@ export function defineData(
   const pointer = parameter === undefined ? placement.pointer : parameterPointer(scope, parameter);
   const reference = allocate(scope, shape, { ...placement, name, pointer });
   reference.root.initial = initial;
+  if (reference.root.home && hasNullableParts(shape))
+    reference.root.nullFlags = scope.variable(reference.root.size, placement.isStatic);
   if (exportedAs) {
     const { exporter, exportedFields } = scope.unit;
     exportedFields.push({

@@ -85,7 +85,15 @@ export function externalSubfields(
     next += byteLength(field.type);
     const externalDefault: Initial =
       field.defaultHex === undefined ? 'plain' : { stored: defaultBytes(field).toString('latin1') };
-    return { name, offset, externalDefault, type: externalType(scope, field), unsupported: lacksSupport(field) };
+    const nullable = field.nullable && scope.control.nulls === '*USRCTL';
+    return {
+      name,
+      offset,
+      externalDefault,
+      nullable,
+      type: externalType(scope, field),
+      unsupported: lacksSupport(field),
+    };
   });
 }
 

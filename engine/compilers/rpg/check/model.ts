@@ -42,6 +42,7 @@ export interface Dimension {
 export interface Shape {
   type: RpgType;
   dimension?: Dimension;
+  nullable?: boolean;
 }
 
 /**
@@ -72,6 +73,8 @@ export interface Root {
   fixesZoned: boolean;
   /** Absent for storage that is reached through a pointer. */
   home?: { variable: Variable; offset: number };
+  /** If any part of it is null-capable: as many bytes again, with each null indicator where its field starts. */
+  nullFlags?: Variable;
   /** Asks for a copy of the value that it has after initialisation, and gives that copy. */
   resetCopy(): Variable;
 }

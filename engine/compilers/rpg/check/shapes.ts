@@ -4,7 +4,7 @@ import type { Definition, Expr } from '../ast.ts';
 import { constantInteger } from '../lower/constants.ts';
 import { lowerOperand } from '../lower/expressions.ts';
 import { shapeOf } from '../lower/references.ts';
-import { reject } from '../problems.ts';
+import { notImplemented, reject } from '../problems.ts';
 import { recordStructure } from './external.ts';
 import { isSpecial, type Keywords, wordOf } from './keywords.ts';
 import type { Dimension, Initial, RpgType, Shape } from './model.ts';
@@ -60,7 +60,9 @@ export function elementCount(scope: Scope, keywords: Keywords, mayVary = false):
 
 export function shaped(scope: Scope, type: RpgType, keywords: Keywords, mayVary = false): Shape {
   const count = elementCount(scope, keywords, mayVary);
-  return count === undefined ? { type } : { type, dimension: dimensionOf(type, count, keywords) };
+  if (keywords.operands('NULLIND').length > 0) notImplemented('NULLIND with an indicator of its own');
+  const nullable = keywords.has('NULLIND');
+  return count === undefined ? { type, nullable } : { type, nullable, dimension: dimensionOf(type, count, keywords) };
 }
 
 export function initialOf(scope: Scope, keywords: Keywords, type: RpgType): Initial | undefined {

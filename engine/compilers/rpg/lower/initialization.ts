@@ -9,6 +9,7 @@ import { sizeOf, typeName } from '../check/types.ts';
 import { reject } from '../problems.ts';
 import { assign } from './assignment.ts';
 import { LOWEST, ZEROS } from './figuratives.ts';
+import { clearNullFlags } from './nulls.ts';
 import { addressOf, partOf, pinned, subfieldOf, wholeBytes } from './references.ts';
 import { isFigurative, textResult } from './values.ts';
 
@@ -63,7 +64,7 @@ function initializeOne(scope: Scope, element: Reference, initial: Initial | unde
   if (type.kind === 'structure') {
     const parts = [...type.subfields.values()].flatMap((subfield) => {
       const own = initialWithin(type, initial, subfield);
-      return own ? [{ subfield, statements: initialize(scope, subfieldOf(element, subfield), own) }] : [];
+      return own ? [{ subfield, statements: initializeData(scope, subfieldOf(element, subfield), own) }] : [];
     });
     const blanks = blankBetween(
       element,
@@ -84,6 +85,10 @@ function initializeOne(scope: Scope, element: Reference, initial: Initial | unde
 
 /** With no `initial`, a structure is blanks and anything else has its type's default. */
 export function initialize(scope: Scope, reference: Reference, initial?: Initial): Statement[] {
+  return [...initializeData(scope, reference, initial), ...clearNullFlags(reference)];
+}
+
+function initializeData(scope: Scope, reference: Reference, initial: Initial | undefined): Statement[] {
   const { dimension, type } = reference;
   if (!dimension) return initializeOne(scope, reference, initial);
   const effects: Statement[] = [];

@@ -9,6 +9,7 @@ import { INDICATOR, sizeOf } from '../check/types.ts';
 import { reject } from '../problems.ts';
 import { readField, transfer } from './assignment.ts';
 import { initialize } from './initialization.ts';
+import { fieldNullFlag } from './nulls.ts';
 import { addressOf, areaField, referenceTo, wholeBytes } from './references.ts';
 
 /** A file's fields are global, whatever names a subprocedure has. PREFIX can put them in a qualified structure. */
@@ -64,7 +65,7 @@ export function moveFields(
     direction === 'in' ? readField(scope, own, recorded) : transfer(recorded, own);
   const repairs = direction === 'in' ? fields.flatMap((field) => repairInput(scope, inRecord(scope, file, field))) : [];
   const nulls = fields.flatMap((field) => {
-    const indicator = field.field.nullable && scope.global.nullIndicators.get(field.name);
+    const indicator = field.field.nullable && fieldNullFlag(scope, field.name);
     return indicator && file.nullArea
       ? [move(indicator, areaField(scope, file.nullArea, INDICATOR, all.indexOf(field)))]
       : [];

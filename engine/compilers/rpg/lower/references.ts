@@ -12,6 +12,7 @@ import { INDICATOR, sizeOf, storedType, totalSize } from '../check/types.ts';
 import { notImplemented, reject } from '../problems.ts';
 import { lowerValue } from './expressions.ts';
 import { indicatorArray, indicatorReference } from './indicators.ts';
+import { nullIndicatorOf } from './nulls.ts';
 import { asCount, asWhole } from './values.ts';
 
 export type ArrayReference = Reference & { dimension: Dimension };
@@ -52,11 +53,15 @@ export function elementAt(array: ArrayReference, position: Expression): Referenc
 
 /** Of an array of structures, it is an array that SORTA moves by whole structures. */
 export function subfieldOf(parent: Reference, subfield: Subfield): Reference {
-  const { type, offset } = subfield;
-  if (!parent.dimension) return { ...partOf(parent, type, offset), dimension: subfield.dimension };
+  const { type, offset, nullable } = subfield;
+  if (!parent.dimension) return { ...partOf(parent, type, offset), nullable, dimension: subfield.dimension };
   if (subfield.dimension) reject('badOperand', `an index on ${subfield.name}`, 'none');
   const { back, size } = parent.dimension.record ?? { back: 0, size: sizeOf(parent.type) };
-  return { ...partOf(parent, type, offset), dimension: { ...parent.dimension, record: { back: back + offset, size } } };
+  return {
+    ...partOf(parent, type, offset),
+    nullable,
+    dimension: { ...parent.dimension, record: { back: back + offset, size } },
+  };
 }
 
 export function asArray(reference: Reference): ArrayReference {
@@ -86,13 +91,6 @@ export function positionIn(scope: Scope, dimension: Dimension, subscript: Expr, 
 
 export function subfieldNamed(type: RpgType, name: string): Subfield {
   return (type.kind === 'structure' && type.subfields.get(name)) || reject('undefinedName', name);
-}
-
-function nullIndicatorOf(scope: Scope, [field]: Expr[]): Reference {
-  return (
-    scope.global.nullIndicators.get(wordOf(field)) ??
-    notImplemented("%NULLIND of anything but a file's null-capable field under ALWNULL(*USRCTL)")
-  );
 }
 
 /** The storage that `expr` names, or nothing if it is some other kind of expression. */
@@ -127,7 +125,7 @@ export function findReference(scope: Scope, expr: Expr, forWrite = false): Refer
         : elementAt(array, subscriptPosition(scope, array, expr.operands[0], forWrite));
     }
     case 'builtin':
-      return expr.name === '%NULLIND' ? nullIndicatorOf(scope, expr.operands) : undefined;
+      return expr.name === '%NULLIND' ? nullIndicatorOf(scope, expr.operands[0]) : undefined;
     default:
       return undefined;
   }

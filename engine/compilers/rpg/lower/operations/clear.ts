@@ -9,6 +9,7 @@ import type { Scope } from '../../check/scope.ts';
 import { sizeOf, totalSize } from '../../check/types.ts';
 import { currentElement, elementOf, forEachElement, sliceOf, withoutElements } from '../arrays.ts';
 import { initialize } from '../initialization.ts';
+import { clearNullFlags, fieldNullFlag } from '../nulls.ts';
 import { fieldReference } from '../records.ts';
 import { findReference, pinned, targetOf, wholeBytes } from '../references.ts';
 import { parameterField } from './calls.ts';
@@ -23,7 +24,7 @@ function reset(scope: Scope, target: Reference): Statement[] {
     base: { kind: 'variable', variable: root.resetCopy() } as const,
     offset: target.offset - (root.home?.offset ?? 0),
   };
-  return [ir.copy(wholeBytes(target), wholeBytes(saved), totalSize(target))];
+  return [ir.copy(wholeBytes(target), wholeBytes(saved), totalSize(target)), ...clearNullFlags(target)];
 }
 
 function isGiven({ factor1, factor2 }: Operation, word: string): boolean {
@@ -44,7 +45,7 @@ function targetsOf(scope: Scope, operation: Operation): Reference[] {
   return fields
     .filter(({ field }) => !kept.includes(field.name))
     .flatMap((field) => {
-      const indicator = scope.global.nullIndicators.get(field.name);
+      const indicator = fieldNullFlag(scope, field.name);
       return [fieldReference(scope, field), ...(indicator ? [indicator] : [])];
     });
 }

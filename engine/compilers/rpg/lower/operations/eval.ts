@@ -26,6 +26,7 @@ import { substringRange } from '../builtins/strings.ts';
 import { lowerOperand, lowerValue } from '../expressions.ts';
 import { repeated } from '../figuratives.ts';
 import { initialize } from '../initialization.ts';
+import { copyNullFlags } from '../nulls.ts';
 import {
   type ArrayReference,
   addressOf,
@@ -202,7 +203,7 @@ function assignCorresponding(scope: Scope, to: Reference, from: Reference, how: 
     });
   }
   const [target, source] = [to.type, from.type];
-  if (sameType(target, source)) return [transfer(to, from)];
+  if (sameType(target, source)) return [transfer(to, from), ...copyNullFlags(to, from)];
   if (target.kind === 'structure' && source.kind === 'structure') {
     return [...target.subfields].flatMap(([name, subfield]) => {
       const other = subfield.name ? source.subfields.get(name) : undefined;
@@ -213,7 +214,7 @@ function assignCorresponding(scope: Scope, to: Reference, from: Reference, how: 
   const value = loadValue(from);
   const compatible =
     target.kind === source.kind || (isNumeric(target) && isNumeric(source)) || (isText(value) && isText(loadValue(to)));
-  return compatible ? [assign(to, value, how)] : [];
+  return compatible ? [assign(to, value, how), ...copyNullFlags(to, from)] : [];
 }
 
 function lowerEvalCorresponding(

@@ -8,17 +8,27 @@ import { formatKeyTypes } from '../../check/files.ts';
 import { isSpecial, wordOf } from '../../check/keywords.ts';
 import type { FileSymbol, FormatSymbol, Reference } from '../../check/model.ts';
 import type { Scope } from '../../check/scope.ts';
-import { sizeOf } from '../../check/types.ts';
+import { INDICATOR, sizeOf } from '../../check/types.ts';
 import { notImplemented, reject } from '../../problems.ts';
-import { assign } from '../assignment.ts';
+import { assign, transfer } from '../assignment.ts';
 import { lowerValue } from '../expressions.ts';
 import { setIndicator } from '../indicators.ts';
 import { lowerInput } from '../input.ts';
 import { searchArgument } from '../keys.ts';
+import { nullFlagOf } from '../nulls.ts';
 import { openFile } from '../opening.ts';
 import { lowerExcept, printFormat } from '../output.ts';
 import { choosingFormat, hasSeveralFormats, keepingRecord, moveFields, recordOf } from '../records.ts';
-import { fileOf, fileOrFormat, placeOf, referenceTo, targetOf, wholeBytes } from '../references.ts';
+import {
+  areaField,
+  fileOf,
+  fileOrFormat,
+  placeOf,
+  referenceTo,
+  subfieldOf,
+  targetOf,
+  wholeBytes,
+} from '../references.ts';
 import { asCount, countValue } from '../values.ts';
 import { unlockDataAreas } from './data-areas.ts';
 import { type Handler, type Handlers, STATUS_RANGES } from './handler.ts';
@@ -66,9 +76,19 @@ function copyRecord(
   const size = sizeOf(structure.type);
   if (structure.type.kind !== 'structure' || structure.dimension || size < length)
     reject('badOperand', `a data structure of at least ${length} bytes`, structure.root.name);
-  if (file.nullArea) notImplemented('Null-capable fields in a result data structure');
+  const { nullArea } = file;
+  const subfields = [...structure.type.subfields.values()];
+  const flags = (format?.fields ?? []).flatMap(({ field }, index) => {
+    if (!nullArea || !field.nullable) return [];
+    const subfield = subfields.find(({ offset, nullable }) => nullable && offset === field.offset);
+    const flag =
+      (subfield && nullFlagOf(subfieldOf(structure, subfield))) ??
+      notImplemented('Null-capable fields in a result data structure that has no null indicators');
+    const recorded = areaField(scope, nullArea, INDICATOR, index);
+    return [direction === 'in' ? transfer(flag, recorded) : transfer(recorded, flag)];
+  });
   const [own, record] = [wholeBytes(structure), placeOf(recordOf(scope, file))];
-  return [direction === 'in' ? ir.copy(own, record, length) : ir.copy(record, own, length)];
+  return [direction === 'in' ? ir.copy(own, record, length) : ir.copy(record, own, length), ...flags];
 }
 
 export function noteRecordNumber(file: FileSymbol): Statement[] {

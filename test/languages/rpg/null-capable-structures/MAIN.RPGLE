@@ -1,0 +1,25 @@
+**free
+ctl-opt alwnull(*usrctl);
+dcl-f prices usage(*update : *output) keyed;
+dcl-ds rows likerec(price : *all) dim(2);
+dcl-ds copy qualified; amount packed(9 : 2) nullind; end-ds;
+dcl-s spare char(1) dim(2) nullind;
+read price rows(1);
+read price rows(2);
+dsply (%nullind(rows(1).amount) + %nullind(rows(2).amount));
+eval-corr copy = rows(2);
+dsply %nullind(copy.amount);
+clear copy;
+%nullind(spare(2)) = *on;
+dsply (%nullind(copy.amount) + %nullind(spare(1)) + %nullind(spare(2)));
+%nullind(rows(2).amount) = *off;
+rows(2).amount = 7;
+update price rows(2);
+rows(1).code = 'C';
+%nullind(rows(1).amount) = *on;
+write price rows(1);
+chain 'B' price;
+dsply (%nullind(amount) + %char(amount));
+chain 'C' price;
+dsply %nullind(amount);
+return;
