@@ -1,5 +1,6 @@
 // Declaring stand-ins. Their scripts are checked and encoded here, so that a call cannot fail on one.
 
+import { isCompiledCommand } from '../compilers/cl/parse.ts';
 import type { Estate } from '../system/estate.ts';
 import { isMessageId } from '../system/names.ts';
 import type { ParameterDescription } from '../system/programs.ts';
@@ -61,6 +62,8 @@ function readReply(kind: StandIn['kind'], parameters: ParameterDescription[], wr
 
 function readDeclaration(declaration: Declaration): StandIn {
   const { kind, parameters: written = [], replies = [] } = declaration;
+  if (kind === 'command' && isCompiledCommand(identify(declaration).name))
+    throw refuse(`${declaration.name} is part of the CL language, so nothing can stand in for it.`);
   if (kind === 'command' && written.length > 0)
     throw refuse("A command's stand-in takes any parameters, so it declares none.");
   const parameters = written.map(({ name, type }, index) => {

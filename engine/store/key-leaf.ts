@@ -12,6 +12,9 @@ export interface LeafOwner {
 const NO_ENTRIES = Buffer.alloc(0);
 
 const TELLING_BYTES = 3;
+const SIGNPOST_SPACING = 8;
+/** A leaf gets signposts only once it has been searched this often with no change between. */
+const SEARCHES_FOR_SIGNPOSTS = 16;
 
 /** A few bytes as one number, which settles most comparisons. */
 export function tellingBytes(bytes: Buffer, offset: number): number {
@@ -33,6 +36,9 @@ export class Leaf implements Page {
   private readonly length: number;
   /** How many first bytes are the same throughout the range. */
   private shared = 0;
+  /** The telling bytes of every so many entries, which spare a search most of its trips to memory. */
+  private signposts: number[] | undefined = undefined;
+  private searchesSinceChange = 0;
 
   constructor(
     private readonly owner: LeafOwner,
@@ -57,6 +63,7 @@ export class Leaf implements Page {
   setRange(low: Buffer, high: Buffer): void {
     this.low = low;
     this.high = high;
+    this.changed();
     this.shared = 0;
     while (this.shared < this.length - TELLING_BYTES && low[this.shared] === high[this.shared]) this.shared++;
   }
@@ -65,9 +72,11 @@ export class Leaf implements Page {
   search(entry: Buffer): number {
     const { entries, length, shared, count } = this;
     const wanted = tellingBytes(entry, shared);
-    let low = 0;
+    if (++this.searchesSinceChange === SEARCHES_FOR_SIGNPOSTS) this.signposts = this.makeSignposts();
+    const { signposts } = this;
+    let low = signposts ? lastBelow(signposts, wanted) * SIGNPOST_SPACING : 0;
     // Masks stand in for branches, which a random search would mispredict half the time.
-    for (let size = count; size > 0; ) {
+    for (let size = signposts ? Math.min(SIGNPOST_SPACING, count - low) : count; size > 0; ) {
       const half = size >> 1;
       low += (size - half) & ((tellingBytes(entries, (low + half) * length + shared) - wanted) >> 31);
       size = half;
@@ -94,12 +103,14 @@ export class Leaf implements Page {
     if (place < this.count) entries.copyWithin((place + 1) * length, place * length, this.count * length);
     copyBytes(entries, place * length, entry, 0, length);
     this.count++;
+    this.changed();
   }
 
   remove(place: number): void {
     const { entries, length } = this;
     entries.copyWithin(place * length, (place + 1) * length, this.count * length);
     this.count--;
+    this.changed();
   }
 
   writeBack(): number {
@@ -115,6 +126,26 @@ export class Leaf implements Page {
   evicted(): void {
     this.owner.evicted(this);
   }
+
+  private changed(): void {
+    this.signposts = undefined;
+    this.searchesSinceChange = 0;
+  }
+
+  private makeSignposts(): number[] {
+    const signposts: number[] = [];
+    for (let place = 0; place < this.count; place += SIGNPOST_SPACING)
+      signposts.push(tellingBytes(this.entries, place * this.length + this.shared));
+    return signposts;
+  }
+}
+
+/** The index of the last value below `wanted`, or 0. */
+function lastBelow(values: number[], wanted: number): number {
+  let found = 0;
+  for (let size = values.length; size > 1; size -= size >> 1)
+    found += (size >> 1) & ((values[found + (size >> 1)] - wanted) >> 31);
+  return found;
 }
 
 /** The entries of `left` that `right` lacks. Both are in order. */

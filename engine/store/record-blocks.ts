@@ -5,7 +5,7 @@ import { Block, isLive, LOOSE_ROW_OVERHEAD, type PageOwner, Patch } from './reco
 import { copyRow, keptRow, Span } from './rows.ts';
 import { MAX_BATCH, type RecordTable, RowState } from './tables.ts';
 
-const BLOCK_BYTES = 32 * 1024;
+const BLOCK_BYTES = 128 * 1024;
 
 /** A small cache gets small blocks, so that it still holds this many. */
 export const LEAST_PAGES = 64;
@@ -14,7 +14,7 @@ export const LEAST_PAGES = 64;
  * In a crowded cache a random miss reads one row, because a block would be evicted before it paid for itself.
  * One miss in this many still loads its block, so that the cache follows the work.
  */
-const MISSES_PER_LOAD = 128;
+const MISSES_PER_LOAD = 512;
 
 /** So many misses in a row in one block or its neighbours mean a scan, and scans always load blocks. */
 const NEAR_MISSES_PER_LOAD = 4;

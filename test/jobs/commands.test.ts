@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../engine/commands/command-list.ts';
+import { BUILD } from '../../engine/commands/creation/messages.ts';
 import { emitModule } from '../../engine/compilers/backend/emit.ts';
 import { compileCl } from '../../engine/compilers/cl/compile.ts';
+import { CL } from '../../engine/compilers/cl/messages.ts';
+import { PROBLEMS } from '../../engine/compilers/rpg/problems.ts';
 import { link } from '../../engine/runtime/link.ts';
 import { MESSAGE_CATALOGS } from '../../engine/system/message-catalog.ts';
 import { estateWith, ids, texts } from './support.ts';
@@ -135,8 +138,12 @@ test('RCLRSC starts a program afresh and closes its files', async () => {
   expect(await run('CALL MAIN')).toMatchObject({ status: 'completed', display: ['1', '2', '1'] });
 });
 
-test('every message id is in one catalog', () => {
-  const all = Object.values(MESSAGE_CATALOGS).flatMap(Object.keys);
+test('every message id is in one catalog, and none of our own is also a diagnostic', () => {
+  const diagnostics = [CL, PROBLEMS, BUILD].flatMap(Object.values).map(({ id }) => id);
+  const all = [
+    ...Object.values(MESSAGE_CATALOGS).flatMap(Object.keys),
+    ...diagnostics.filter((id) => id.startsWith('SFX')),
+  ];
   expect(all.filter((id, index) => all.indexOf(id) !== index)).toEqual([]);
 });
 

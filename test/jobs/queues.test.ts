@@ -138,8 +138,8 @@ describe('a job queue', () => {
     ['STRSBS QBATCH', ['CPF1010']],
     ['ENDSBS NONE', ['CPF1054']],
     ['DLTSBSD QBATCH', ['CPF2114']],
-    ['ADDJOBQE QBATCH QSYSNOMAX', ['SFX1108', 'CPF1697']],
-    ['RMVJOBQE QBATCH QSYSNOMAX', ['SFX1107', 'CPF1697']],
+    ['ADDJOBQE QBATCH QSYSNOMAX', ['SFX1208', 'CPF1697']],
+    ['RMVJOBQE QBATCH QSYSNOMAX', ['SFX1207', 'CPF1697']],
   ])('%s fails with %s', async (cmd, expected) => {
     const { run } = await system({}, {});
     expect(ids(await run(cmd)).slice(1, -2)).toEqual(expected);
@@ -214,7 +214,7 @@ describe('run_batch', () => {
   });
 
   test.each([
-    ['CALL X', 'failed', 'SFX1109'],
+    ['CALL X', 'failed', 'SFX1209'],
     ['//BCHJOB\nCALL X\n//BCHJOB JOBQ(NONE)\nCALL X', 'failed', 'CPF3307'],
     ['//BCHJOB\nCALL X\n//DATA\n1\n//', 'unsupported', 'SFX1001'],
   ])('submits nothing from a faulty stream (%#)', async (stream, status, id) => {

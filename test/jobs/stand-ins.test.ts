@@ -77,6 +77,7 @@ test.each([
   [{ replies: [{ set: [{ parameter: 'OTHER', value: '1' }] }] }, 'not among'],
   [{ replies: [{ messages: [{ type: 'INFO', id: 'X', text: '' }] }] }, 'not a message id'],
   [{ kind: 'command' }, 'declares none'],
+  [{ kind: 'command', name: 'chgvar' }, 'part of the CL language'],
 ])('a faulty script is refused and declares nothing (%#)', async (change, words) => {
   const { call } = await estateWith();
   const add = [

@@ -49,7 +49,7 @@ function parseStream(text: string): StreamJob[] {
     const tokens = tokenize(isControl ? line.slice(2) : line);
     if (tokens.length === 0) continue;
     if (!isControl) {
-      if (!open) throw new Fault('SFX1109', at.line);
+      if (!open) throw new Fault('SFX1209', at.line);
       open.requests.push(line.trim());
       continue;
     }
@@ -60,7 +60,7 @@ function parseStream(text: string): StreamJob[] {
       jobs.push(open);
     } else throw new CommandGap(`//${syntax.name}`);
   }
-  if (jobs.length === 0 || jobs.some(({ requests }) => requests.length === 0)) throw new Fault('SFX1110');
+  if (jobs.length === 0 || jobs.some(({ requests }) => requests.length === 0)) throw new Fault('SFX1210');
   return jobs;
 }
 
@@ -94,14 +94,14 @@ export function submitStream(reader: Job, text: string, settings: ReaderSettings
     if (thrown instanceof CommandGap) throw reader.unsupported(`${thrown.what} in a job stream`);
     if (!(thrown instanceof Fault)) throw thrown;
     reader.send(thrown.id, 'DIAG', thrown.values);
-    throw reader.escape('SFX1111');
+    throw reader.escape('SFX1211');
   }
   for (const submission of submissions) submit(reader, submission);
 }
 
 export function streamText(reader: Job, file: QualifiedName, member: string): string {
   const source = readSource(reader.estate, file, member, reader);
-  if (!source) throw new Fault('SFX1112', member, file.name, file.library);
+  if (!source) throw new Fault('SFX1212', member, file.name, file.library);
   return source.text;
 }
 

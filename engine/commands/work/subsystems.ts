@@ -94,10 +94,10 @@ function entryCommand(command: 'ADDJOBQE' | 'CHGJOBQE', summary: string): Comman
       changeSubsystem(job, values.SBSD, (subsystem) => {
         const queue = queueName(job, values.JOBQ);
         const old = subsystems.entryFor(subsystem, queue);
-        if (isNew !== (old === undefined)) throw new Fault(isNew ? 'SFX1106' : 'SFX1107', queue.name, queue.library);
+        if (isNew !== (old === undefined)) throw new Fault(isNew ? 'SFX1206' : 'SFX1207', queue.name, queue.library);
         const { MAXACT: maxActive = old?.maxActive ?? null, SEQNBR: sequence = old?.sequence ?? 0 } = values;
         const isTaken = (other: QueueEntry): boolean => other !== old && other.sequence === sequence;
-        if (subsystems.describe(subsystem).entries.some(isTaken)) throw new Fault('SFX1108', sequence);
+        if (subsystems.describe(subsystem).entries.some(isTaken)) throw new Fault('SFX1208', sequence);
         const maxByPriority = PRIORITY_LIMITS.map((keyword, index) => {
           const { [keyword]: value = old?.maxByPriority[index] ?? null } = values as Record<typeof keyword, Limit>;
           return value;
@@ -117,7 +117,7 @@ const RMVJOBQE = defineCommand({
     const { subsystems } = job.estate.queues;
     changeSubsystem(job, SBSD, (subsystem) => {
       const queue = queueName(job, JOBQ);
-      if (!subsystems.entryFor(subsystem, queue)) throw new Fault('SFX1107', queue.name, queue.library);
+      if (!subsystems.entryFor(subsystem, queue)) throw new Fault('SFX1207', queue.name, queue.library);
       subsystems.setEntry(subsystem, queue);
     });
   },

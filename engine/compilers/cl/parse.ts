@@ -16,6 +16,12 @@ const JUMPS = ['GOTO', 'LEAVE', 'ITERATE', 'RETURN', 'CALLSUBR', 'RTNSUBR'];
 const BUILT_INS = ['CHGVAR', 'RCVF', 'CLOSE'];
 /** No group goes on past one of these. */
 const SECTION_ENDS = ['SUBR', 'ENDSUBR', 'ENDPGM'];
+const STRUCTURE = ['PGM', 'IF', 'ELSE', 'ENDDO', 'SELECT', 'WHEN', 'OTHERWISE', 'ENDSELECT', 'MONMSG', 'INCLUDE'];
+
+/** Whether the compiler carries the command out itself, so that nothing looks it up when the program runs. */
+export function isCompiledCommand(name: string): boolean {
+  return [DECLARATIONS, GROUPS, JUMPS, BUILT_INS, SECTION_ENDS, STRUCTURE].some((names) => names.includes(name));
+}
 const OPENERS: Record<string, string | undefined> = {
   ENDDO: 'DO',
   ELSE: 'IF',

@@ -72,9 +72,9 @@ export function newEntry({ messageQueues }: Estate, user: string, now: number): 
 }
 
 function checkRecurrence({ frequency, date, days, weeks, save }: ScheduleSettings): void {
-  if ((date === undefined) === (days.length === 0)) throw new Fault('SFX1101');
-  if ((frequency === '*MONTHLY' && days.length > 0) !== weeks.length > 0) throw new Fault('SFX1102');
-  if (save && frequency !== '*ONCE') throw new Fault('SFX1103');
+  if ((date === undefined) === (days.length === 0)) throw new Fault('SFX1201');
+  if ((frequency === '*MONTHLY' && days.length > 0) !== weeks.length > 0) throw new Fault('SFX1202');
+  if (save && frequency !== '*ONCE') throw new Fault('SFX1203');
 }
 
 export class JobSchedule {
@@ -116,7 +116,7 @@ export class JobSchedule {
 
   /** `now` is the moment that *CURRENT stood for. */
   add(settings: ScheduleSettings, now: number): ScheduleEntry {
-    if (this.entries.size >= LIMITS.scheduleEntries) throw new Fault('SFX1104', LIMITS.scheduleEntries);
+    if (this.entries.size >= LIMITS.scheduleEntries) throw new Fault('SFX1204', LIMITS.scheduleEntries);
     const timed = this.timed(settings, now);
     const number = Number(this.db.prepare('INSERT INTO job_schedule VALUES (NULL, NULL)').run().lastInsertRowid);
     return this.keep({ ...timed, number, submissions: 0 });
@@ -191,7 +191,7 @@ export class JobSchedule {
       throw new Fault('CPF1634', timeText(date + time), timeText(now));
     }
     const first = nextOccurrence(settings, typeof date === 'number' ? second - 1 : now);
-    if (first === undefined) throw new Fault('SFX1105');
+    if (first === undefined) throw new Fault('SFX1205');
     // Such an entry starts at the month's start or end, and goes on from there by weeks.
     const isAnchored = frequency === '*WEEKLY' && typeof date === 'string';
     return { ...settings, date: isAnchored ? startOfDay(first).getTime() : date, next: first };
