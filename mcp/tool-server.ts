@@ -1,6 +1,12 @@
 // The SDK server that both MCP doors put in front of their tools, in either protocol era.
 
-import { type CallToolResult, Server, type ServerContext, type Tool } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  type RequestId,
+  Server,
+  type ServerContext,
+  type Tool,
+} from '@modelcontextprotocol/server';
 import { Refusal } from '../engine/system/refusal.ts';
 import manifest from '../package.json' with { type: 'json' };
 
@@ -13,7 +19,11 @@ export interface ToolSource {
   instructions: string | undefined;
   list(): Tool[] | Promise<Tool[]>;
   /** A refusal that it throws becomes an error result. */
-  call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>;
+  call(
+    name: string,
+    input: Record<string, unknown>,
+    request: { id: RequestId; signal: AbortSignal },
+  ): Promise<CallToolResult>;
 }
 
 const PROGRESS_MILLISECONDS = 2000;
@@ -46,7 +56,7 @@ export function createToolServer(source: ToolSource): Server {
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     const progress = reportProgress(context);
     try {
-      return await source.call(params.name, params.arguments ?? {}, context.mcpReq.signal);
+      return await source.call(params.name, params.arguments ?? {}, context.mcpReq);
     } catch (thrown) {
       if (!(thrown instanceof Refusal)) throw thrown;
       // Text only: some clients show structured content in place of the error.

@@ -1,10 +1,13 @@
 // MCP over stdio. It knows no tool: the list and every call come from the server. Stdout carries the protocol alone.
 
+import { PassThrough } from 'node:stream';
 import { type CallToolResult, ProtocolError } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import { Refusal } from '../../engine/system/refusal.ts';
 import { BODY_LIMIT } from '../../routes/http/limits.ts';
-import { createToolServer, type Listing } from '../tool-server.ts';
+import { createToolServer, type Listing, type ToolSource } from '../tool-server.ts';
 import type { EngineClient } from './engine-client.ts';
+import { watchForInexactCalls } from './inexact-requests.ts';
 
 type Answer = { result: CallToolResult } | { error: { code: number; message: string } };
 
@@ -15,12 +18,18 @@ function log(error: Error): undefined {
 export function serveBridge(client: EngineClient): void {
   const list = (): Promise<Listing> => client.request({ method: 'GET', path: `/api/mcp/tools${client.query}` });
 
-  async function call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
-    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } });
+  const inexact = watchForInexactCalls(process.stdin);
+  const input = process.stdin.pipe(new PassThrough());
+
+  const call: ToolSource['call'] = async (name, given, { id, signal }) => {
+    const fault = inexact.get(id);
+    inexact.delete(id);
+    if (fault) throw new Refusal(400, 'invalid_argument', fault);
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: given } });
     const answer = await client.request<Answer>({ method: 'POST', path: `/mcp${client.query}`, body, signal });
     if ('error' in answer) throw new ProtocolError(answer.error.code, answer.error.message);
     return answer.result;
-  }
+  };
 
   // A server that cannot be reached does not fail the handshake: each later request tries again and says why not.
   const first = list().catch(log);
@@ -29,9 +38,9 @@ export function serveBridge(client: EngineClient): void {
       createToolServer({ instructions: (await first)?.instructions, list: async () => (await list()).tools, call }),
     {
       // Room beyond the body limit, so that an oversized call gets a refusal rather than a closed connection.
-      transport: new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 2 * BODY_LIMIT }),
+      transport: new StdioServerTransport(input, process.stdout, { maxBufferSize: 2 * BODY_LIMIT }),
       onerror: log,
     },
   );
-  process.stdin.on('end', () => process.stdout.write('', () => process.exit()));
+  input.on('end', () => process.stdout.write('', () => process.exit()));
 }

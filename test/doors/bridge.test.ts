@@ -106,6 +106,30 @@ test('plain HTTP beyond loopback can be allowed', () => {
   expect(() => new EngineClient({ SF_URL: 'http://far.invalid', SF_TOKEN: 'A', SF_ALLOW_HTTP: '1' }, '')).not.toThrow();
 });
 
+test('a number that parsing would change is refused, and the next call is not', async () => {
+  const server = await startServer();
+  onTestFinished(() => server.stop());
+  const child = bridge({ SF_DATA: server.data });
+  const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const ask = async (method, params) => {
+    child.stdin.write(`{"jsonrpc":"2.0","id":1,"method":"${method}","params":${params}}\n`);
+    return JSON.parse((await replies.next()).value).result;
+  };
+  await ask('initialize', '{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"a","version":"1"}}');
+  const encoding = (number) =>
+    ask(
+      'tools/call',
+      `{"name":"encode_records","arguments":{"lib":"DEPOSIT","file":"ACCTMST","rows":[{"ACBAL":${number}}]}}`,
+    );
+  expect(await encoding('1.00000000000000001')).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('as a string') }],
+  });
+  expect((await encoding('1.5')).isError).toBeFalsy();
+  child.stdin.end();
+  await once(child, 'exit');
+});
+
 test('a bad setting ends the bridge with a line on stderr', async () => {
   expect(await finished(bridge({ SF_DATA: scratchFolder(), SF_USER: 'A' }))).toEqual({
     status: 1,
@@ -119,6 +143,7 @@ test("the bridge's bundle holds neither the registry nor the engine", () => {
   const modules = readFileSync(join(ROOT, 'dist/bridge.mjs'), 'utf8').match(/^\/\/ (engine|routes)\/.*/gm);
   expect([...new Set(modules)].sort()).toEqual([
     '// engine/system/refusal.ts',
+    '// engine/values/json-numbers.ts',
     '// engine/workspaces/data-folder.ts',
     '// routes/http/limits.ts',
   ]);
