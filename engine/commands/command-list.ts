@@ -2,10 +2,12 @@
 
 import type { CommandDefinition } from '../system/commands/definition.ts';
 import { BINDING_COMMANDS } from './creation/binding-commands.ts';
+import { BINDING_DIRECTORY_COMMANDS } from './creation/binding-directories.ts';
 import { FILE_CREATION_COMMANDS } from './creation/file-commands.ts';
 import { PRINTER_COMMANDS } from './creation/printer-commands.ts';
 import { PROGRAM_CREATION_COMMANDS } from './creation/program-commands.ts';
 import { FILE_COMMANDS } from './files/list.ts';
+import { RCLACTGRP } from './general/activation-groups.ts';
 import { generalCommands } from './general/list.ts';
 import { USER_COMMAND_COMMANDS } from './user/create-command.ts';
 import { WORK_COMMANDS } from './work/list.ts';
@@ -19,5 +21,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   ...FILE_CREATION_COMMANDS,
   ...PRINTER_COMMANDS,
   ...BINDING_COMMANDS,
+  ...BINDING_DIRECTORY_COMMANDS,
+  RCLACTGRP,
   ...PROGRAM_CREATION_COMMANDS,
 ];

@@ -1,8 +1,6 @@
-// CRTPGM, CRTSRVPGM, binding directories and RCLACTGRP.
+// Making and deleting what is bound: programs, service programs and modules.
 
 import { Diagnostics } from '../../compilers/diagnostics.ts';
-import { isInUse } from '../../runtime/calls.ts';
-import { ActivationGroups } from '../../system/activations.ts';
 import type { CommandDefinition } from '../../system/commands/definition.ts';
 import { diagnosed } from '../../system/database-files.ts';
 import type { Job } from '../../system/job.ts';
@@ -10,23 +8,10 @@ import { Fault } from '../../values/fault.ts';
 import type { QualifiedName } from '../../values/layout.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
 import { deleteCommand } from '../general/objects.ts';
+import { choice, elements, list, name, optional, orSingle, qualifiedName, withDefault, yesNo } from '../parameters.ts';
 import {
-  choice,
-  elements,
-  list,
-  name,
-  objectText,
-  optional,
-  orSingle,
-  qualifiedName,
-  withDefault,
-  yesNo,
-} from '../parameters.ts';
-import {
-  type BindingDirectory,
   type Bound,
   bind,
-  type DirectoryEntry,
   directoryExporters,
   type Exporter,
   exporterNamed,
@@ -191,88 +176,9 @@ const CRTSRVPGM = defineCommand({
   },
 });
 
-const CRTBNDDIR = defineCommand({
-  name: 'CRTBNDDIR',
-  summary: 'Creates a binding directory.',
-  positional: 'BNDDIR',
-  parameters: { BNDDIR: qualifiedName('*CURLIB'), AUT: optional(choice('*LIBCRTAUT')), TEXT: objectText() },
-  run(job, { BNDDIR, TEXT }) {
-    const definition: BindingDirectory = { entries: [] };
-    job.estate.objects.create({ ...resolvedTarget(job, BNDDIR), type: '*BNDDIR', text: TEXT, definition }, job);
-  },
-});
-
-const ENTRY = { object: qualifiedName(), type: withDefault(choice('*SRVPGM', '*MODULE'), '*SRVPGM') };
-
-function changeDirectory(
-  job: Job,
-  directory: QualifiedName,
-  change: (entries: DirectoryEntry[]) => DirectoryEntry[],
-): void {
-  const { objects } = job.estate;
-  const object = objects.require(directory.name, '*BNDDIR', directory.library, job);
-  objects.redefine(object, { entries: change(objects.definition<BindingDirectory>(object).entries) });
-}
-
-function without(entries: DirectoryEntry[], unwanted: DirectoryEntry[]): DirectoryEntry[] {
-  return entries.filter(
-    (entry) =>
-      !unwanted.some(
-        ({ library, name, type }) => library === entry.library && name === entry.name && type === entry.type,
-      ),
-  );
-}
-
-function entriesOf(written: ValuesOf<typeof ENTRY>[]): DirectoryEntry[] {
-  return written.map(({ object, type }) => ({ ...object, type }));
-}
-
-const ADDBNDDIRE = defineCommand({
-  name: 'ADDBNDDIRE',
-  summary: 'Adds modules and service programs to the end of a binding directory.',
-  positional: 'BNDDIR OBJ',
-  parameters: {
-    BNDDIR: qualifiedName(),
-    OBJ: list(elements({ ...ENTRY, activation: optional(choice('*IMMED', '*DEFER')) }), 50),
-    POSITION: optional(choice('*LAST')),
-  },
-  run: (job, { BNDDIR, OBJ }) =>
-    changeDirectory(job, BNDDIR, (entries) => [...entries, ...without(entriesOf(OBJ), entries)]),
-});
-
-const RMVBNDDIRE = defineCommand({
-  name: 'RMVBNDDIRE',
-  summary: 'Removes entries from a binding directory.',
-  positional: 'BNDDIR OBJ',
-  parameters: { BNDDIR: qualifiedName(), OBJ: list(elements(ENTRY), 50) },
-  run: (job, { BNDDIR, OBJ }) => changeDirectory(job, BNDDIR, (entries) => without(entries, entriesOf(OBJ))),
-});
-
-const RCLACTGRP = defineCommand({
-  name: 'RCLACTGRP',
-  summary: 'Ends a named activation group, or all that are not in use.',
-  positional: 'ACTGRP OPTION',
-  parameters: { ACTGRP: name('*ELIGIBLE'), OPTION: optional(choice('*NORMAL')) },
-  run(job, { ACTGRP }) {
-    const { byName } = job.attached(ActivationGroups);
-    const named = byName.get(ACTGRP);
-    if (ACTGRP !== '*ELIGIBLE' && !named) throw new Fault('CPF1653', ACTGRP);
-    if (named && isInUse(named, job.frame)) throw new Fault('CPF1654', ACTGRP);
-    for (const group of named ? [named] : [...byName.values()].filter((each) => !isInUse(each, job.frame))) {
-      group.end(true);
-      byName.delete(group.name);
-    }
-  },
-});
-
 export const BINDING_COMMANDS: CommandDefinition[] = [
   CRTPGM,
   CRTSRVPGM,
-  CRTBNDDIR,
-  ADDBNDDIRE,
-  RMVBNDDIRE,
-  RCLACTGRP,
   deleteCommand('DLTMOD', 'MODULE', 'modules'),
   deleteCommand('DLTSRVPGM', 'SRVPGM', 'service programs'),
-  deleteCommand('DLTBNDDIR', 'BNDDIR', 'binding directories'),
 ];

@@ -15,9 +15,10 @@ import { initialize } from './initialization.ts';
 import { createFile, openImplicitly } from './opening.ts';
 import { parameterMoves } from './operations/calls.ts';
 import { moveDataArea } from './operations/data-areas.ts';
-import { isSubroutine, lowerInitializers, lowerSubroutines } from './procedures.ts';
+import { lowerInitializers } from './procedures.ts';
 import { addressOf } from './references.ts';
 import { guarded } from './statements.ts';
+import { isSubroutine, lowerSubroutines } from './subroutines.ts';
 import { loadTableFiles } from './table-files.ts';
 import { loadTables } from './tables.ts';
 
