@@ -6,7 +6,7 @@ import { RUN_FORMAT } from '../engine/system/run-record.ts';
 import { RUN_STATUSES } from '../engine/system/runs.ts';
 import { STAND_IN_KINDS } from '../engine/system/stand-ins.ts';
 import { outputSchema } from './records.ts';
-import { oneOf } from './route.ts';
+import { oneOf, orNull } from './route.ts';
 
 export const cmd = Type.String({ minLength: 1, description: 'One CL command, such as CALL PGM(MYLIB/MYPGM).' });
 
@@ -80,9 +80,7 @@ export const waiting = {
   }),
 };
 
-export const next = Type.Union([Type.Integer(), Type.Null()], {
-  description: 'The `from` of the next page; null on the last.',
-});
+export const next = orNull(Type.Integer(), 'The `from` of the next page; null on the last.');
 
 export const logEntry = Type.Object({
   key: Type.Integer({ description: 'Its place in the job log.' }),
@@ -102,7 +100,7 @@ export const spooledFile = Type.Object({
   size: Type.Integer({ description: 'In characters.' }),
 });
 
-const valueText = Type.Union([Type.String(), Type.Null()]);
+const valueText = orNull(Type.String());
 
 export const runRecordSchema = Type.Object({
   format: oneOf([RUN_FORMAT]),

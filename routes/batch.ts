@@ -18,7 +18,7 @@ import {
   waiting,
 } from './batch-schemas.ts';
 import { outputSchema } from './records.ts';
-import { defineRoute, type Route } from './route.ts';
+import { defineRoute, orNull, type Route } from './route.ts';
 
 const BATCH_TOOL = {
   method: 'POST',
@@ -183,7 +183,7 @@ const setLibraryList = defineRoute({
   }),
   output: Type.Object({
     system: Type.Array(Type.String()),
-    curlib: Type.Union([Type.String(), Type.Null()]),
+    curlib: orNull(Type.String()),
     libl: Type.Array(Type.String(), { description: 'The user part.' }),
   }),
   effect: 'write',

@@ -8,8 +8,8 @@ import { exportState } from '../engine/media/export-state.ts';
 import { MOST_RECORDS } from '../engine/media/records.ts';
 import { Refusal } from '../engine/system/refusal.ts';
 import { libraries, next, waiting } from './batch-schemas.ts';
-import { orNull, recordsSchema } from './records.ts';
-import { defineRoute, oneOf, type Route } from './route.ts';
+import { recordsSchema } from './records.ts';
+import { defineRoute, oneOf, orNull, type Route } from './route.ts';
 
 const READS = { method: 'GET', mcp: true, effect: 'read', authority: '*READ', toolset: 'records' } as const;
 

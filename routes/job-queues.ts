@@ -17,14 +17,14 @@ import {
   waiting,
 } from './batch-schemas.ts';
 import { outputSchema } from './records.ts';
-import { defineRoute, type EstateContext, oneOf, type Route } from './route.ts';
+import { defineRoute, type EstateContext, oneOf, orNull, type Route } from './route.ts';
 
 const queueSchema = Type.Object({
   jobq: Type.String(),
   text: Type.String(),
   held: Type.Boolean(),
-  subsystem: Type.Union([Type.String(), Type.Null()], { description: 'Null if no active subsystem takes its jobs.' }),
-  maxact: Type.Union([Type.Integer(), Type.Null()], { description: 'How many jobs run at once. Null is no limit.' }),
+  subsystem: orNull(Type.String(), 'Null if no active subsystem takes its jobs.'),
+  maxact: orNull(Type.Integer(), 'How many jobs run at once. Null is no limit.'),
   jobs: Type.Array(
     Type.Object({
       job: Type.String(),

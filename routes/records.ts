@@ -1,12 +1,8 @@
 // The records of database files: reading them beside their bytes, encoding rows, and loading rows.
 
-import { type TNull, type TSchema, type TUnion, Type } from '@sinclair/typebox';
+import { Type } from '@sinclair/typebox';
 import { decodeRecords, encodeRecords, loadRecords, MOST_RECORDS } from '../engine/media/records.ts';
-import { defineRoute, oneOf, type Route } from './route.ts';
-
-export function orNull<Schema extends TSchema>(schema: Schema, description?: string): TUnion<[Schema, TNull]> {
-  return Type.Union([schema, Type.Null()], description ? { description } : {});
-}
+import { defineRoute, oneOf, orNull, type Route } from './route.ts';
 
 const textRow = Type.Record(Type.String(), orNull(Type.String()));
 

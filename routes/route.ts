@@ -1,6 +1,14 @@
 // What a route is. Every door (REST, OpenAPI, MCP, the CLI, the tool reference) is derived from these declarations.
 
-import { type Static, type TLiteral, type TObject, type TUnion, Type } from '@sinclair/typebox';
+import {
+  type Static,
+  type TLiteral,
+  type TNull,
+  type TObject,
+  type TSchema,
+  type TUnion,
+  Type,
+} from '@sinclair/typebox';
 import type { Artifacts } from '../engine/governance/artifacts.ts';
 import type { Authority, Principal } from '../engine/governance/ceilings.ts';
 import type { Credentials } from '../engine/governance/credentials.ts';
@@ -119,4 +127,8 @@ export function oneOf<const Value extends string>(
     values.map((value) => Type.Literal(value)),
     options,
   );
+}
+
+export function orNull<Schema extends TSchema>(schema: Schema, description?: string): TUnion<[Schema, TNull]> {
+  return Type.Union([schema, Type.Null()], description ? { description } : {});
 }

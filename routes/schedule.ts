@@ -7,7 +7,7 @@ import { addEntry, awaitEntry, changeEntry, findEntry, viewEntry } from '../engi
 import { RECOVERY_ACTIONS } from '../engine/system/work/job-schedule.ts';
 import { FREQUENCIES, WEEKDAYS, WEEKS } from '../engine/system/work/recurrence.ts';
 import { cmd, jobName, jobq, libraries, runRecordSchema, SCHEDULER_TOOL, waiting } from './batch-schemas.ts';
-import { defineRoute, oneOf, type Route } from './route.ts';
+import { defineRoute, oneOf, orNull, type Route } from './route.ts';
 
 const frequency = oneOf(FREQUENCIES, { description: 'For every night, *WEEKLY with `days` of *ALL.' });
 
@@ -45,7 +45,7 @@ const entrySchema = Type.Object({
   number: Type.Integer(),
   user: Type.String(),
   ...fields,
-  next: Type.Union([Type.String(), Type.Null()], { description: 'When it is next due.' }),
+  next: orNull(Type.String(), 'When it is next due.'),
   submissions: Type.Integer({ description: 'How many jobs it has submitted.' }),
   last: Type.Optional(
     Type.Object(
@@ -139,7 +139,7 @@ const wait = defineRoute({
   }),
   output: Type.Object({
     entry: entrySchema,
-    run: Type.Union([runRecordSchema, Type.Null()], { description: 'Null if there is no such job yet.' }),
+    run: orNull(runRecordSchema, 'Null if there is no such job yet.'),
   }),
   effect: 'read',
   authority: '*READ',

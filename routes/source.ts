@@ -9,7 +9,7 @@ import { compileMember, describeMembers, existingLibrary, existingSource, putSou
 import { textPage } from '../engine/media/text-page.ts';
 import type { TreeFile } from '../engine/media/tree.ts';
 import { Refusal } from '../engine/system/refusal.ts';
-import { defineRoute, oneOf, type Route } from './route.ts';
+import { defineRoute, oneOf, orNull, type Route } from './route.ts';
 
 const lib = Type.String({ description: 'The library.' });
 const sourceName = {
@@ -161,7 +161,7 @@ const read = defineRoute({
     text: Type.String(),
     type: Type.String(),
     total: Type.Integer({ description: 'The lines in the member.' }),
-    next: Type.Union([Type.Integer(), Type.Null()]),
+    next: orNull(Type.Integer()),
   }),
   guard: { advice: 'Pass a smaller `limit`.' },
   runs: 'estate',

@@ -1,6 +1,7 @@
 // Keeps password guessing slow and cheap to turn away.
 
 import { Refusal } from '../system/refusal.ts';
+import { Queue } from '../workspaces/queue.ts';
 
 const WINDOW_MILLISECONDS = 60_000;
 const FAILURES_PER_USER = 10;
@@ -9,7 +10,7 @@ const MOST_WAITING = 100;
 
 export class LogonLimit {
   private failures: { user: string; time: number }[] = [];
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Queue();
   private waiting = 0;
 
   constructor(private readonly now: () => number) {}
@@ -18,9 +19,7 @@ export class LogonLimit {
   async attempt(user: string, check: () => Promise<boolean>): Promise<boolean> {
     if (this.waiting >= MOST_WAITING) throw tooMany();
     this.waiting++;
-    const turn = this.lastTurn.then(() => this.takeTurn(user, check));
-    this.lastTurn = turn.catch(() => undefined).then(() => this.waiting--);
-    return turn;
+    return this.turns.add(() => this.takeTurn(user, check).finally(() => this.waiting--));
   }
 
   private async takeTurn(user: string, check: () => Promise<boolean>): Promise<boolean> {

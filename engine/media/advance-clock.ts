@@ -2,7 +2,7 @@
 
 import { END_OF_TIME, MovableClock, pinnedClock, timeText } from '../system/clock.ts';
 import type { Estate } from '../system/estate.ts';
-import { Refusal } from '../system/refusal.ts';
+import { invalidArgument, Refusal } from '../system/refusal.ts';
 
 export async function advanceClock(
   { clock, stepper }: Estate,
@@ -10,7 +10,7 @@ export async function advanceClock(
 ): Promise<{ now: string; idle: boolean }> {
   if (!(clock instanceof MovableClock)) throw new Refusal(409, 'bad_clock', "Only a workspace's clock can be moved.");
   if ((seconds === undefined) === (to === undefined)) {
-    throw new Refusal(400, 'invalid_argument', 'Give exactly one of `seconds` and `to`.');
+    throw invalidArgument('Give exactly one of `seconds` and `to`.');
   }
   const now = clock.now();
   const target =

@@ -30,13 +30,7 @@ export interface Waiting {
 
 function watchOutputs(job: Job, { outputs = [], maxChanges }: BatchOptions): () => object {
   const watch = new OutputWatch(job.estate, outputs, job);
-  return () => {
-    try {
-      return { outputs: watch.entries(maxChanges) };
-    } finally {
-      watch.stop();
-    }
-  };
+  return () => ({ outputs: watch.finish(maxChanges) });
 }
 
 /** Starts the work that `prepare` gives, which may refuse, and gives the run's id. */

@@ -106,8 +106,7 @@ async function addRecords(
 
 async function addRuns(archive: Archive, estate: Estate, ids: string[]): Promise<void> {
   for (const id of ids) {
-    const [job, count] = id.split('-');
-    const run = estate.runs.find(job, Number(count));
+    const run = estate.runs.byId(id);
     if (run) await archive.addText(`runs/${id}.json`, json({ ...runRecord(estate, run), timing: {} }));
   }
 }

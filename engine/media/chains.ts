@@ -58,12 +58,7 @@ function startChain(estate: Estate, caller: Caller, request: ChainRequest): stri
   const chain: Supervision['chain'] = {
     maxActive: request.maxact,
     collect(): object {
-      if (--left > 0) return {};
-      try {
-        return { chainOutputs: watch.entries(request.maxChanges) };
-      } finally {
-        watch.stop();
-      }
+      return --left > 0 ? {} : { chainOutputs: watch.finish(request.maxChanges) };
     },
     onFinish(job: Job, endCode: number): void {
       const succeeded = endCode === END_CODES.normal && job.output.unsupported.size === 0;

@@ -8,10 +8,11 @@ import type { Estate } from '../system/estate.ts';
 import { SYSTEM_LIBRARIES } from '../system/library-list.ts';
 import { type Member, Members } from '../system/members.ts';
 import type { SystemObject } from '../system/objects.ts';
-import { Refusal } from '../system/refusal.ts';
+import { invalidArgument, Refusal } from '../system/refusal.ts';
 import { MemberMoment } from './member-moment.ts';
 import { hexOf, rowText } from './record-text.ts';
 import { FILE_NAME } from './records.ts';
+import { existingLibrary } from './sources.ts';
 
 export interface ExportRequest {
   libs?: string[];
@@ -47,7 +48,7 @@ export interface ExportSelection {
 function named(estate: Estate, written: string, type: string): { object: SystemObject; member?: string } {
   const [, library, name, member] = FILE_NAME.exec(written.toUpperCase()) ?? [];
   if (!library || (member && type !== '*FILE')) {
-    throw new Refusal(400, 'invalid_argument', `"${written}" is not like LIB/NAME or, for a file, LIB/FILE(MEMBER).`);
+    throw invalidArgument(`"${written}" is not like LIB/NAME or, for a file, LIB/FILE(MEMBER).`);
   }
   const object = estate.objects.find(name, type, library);
   if (object) return { object, member };
@@ -69,10 +70,7 @@ function librariesOf(estate: Estate, { libs, files, dataAreas }: ExportRequest):
       .map(({ name }) => name)
       .filter((name) => !SYSTEM_LIBRARIES.includes(name));
   }
-  const wanted = (libs ?? []).map((name) => name.toUpperCase());
-  const missing = wanted.find((name) => !estate.objects.hasLibrary(name));
-  if (missing !== undefined) throw new Refusal(404, 'not_found', `There is no library ${missing}.`);
-  return wanted;
+  return (libs ?? []).map((name) => existingLibrary(estate, name));
 }
 
 /** A request that names nothing takes every library but the system's. Nothing is taken twice. */

@@ -4,7 +4,7 @@ import { timeText } from '../system/clock.ts';
 import type { Estate } from '../system/estate.ts';
 import { catalogMessage } from '../system/message-catalog.ts';
 import type { Scope, SystemObject } from '../system/objects.ts';
-import { Refusal } from '../system/refusal.ts';
+import { invalidArgument, Refusal } from '../system/refusal.ts';
 import type { SubmittedJob } from '../system/work/job-queues.ts';
 import type { Limit } from '../system/work/subsystems.ts';
 import { Fault } from '../values/fault.ts';
@@ -21,7 +21,7 @@ export function refusing<Result>(action: () => Result): Result {
     if (!(thrown instanceof Fault)) throw thrown;
     const words = `${thrown.id}: ${catalogMessage(thrown.id, thrown.values).text}`;
     if (NOT_FOUND.includes(thrown.id)) throw new Refusal(404, 'not_found', words);
-    throw new Refusal(400, 'invalid_argument', words);
+    throw invalidArgument(words);
   }
 }
 

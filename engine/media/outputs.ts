@@ -8,7 +8,7 @@ import { findDatabaseFile, memberView } from '../system/database-files.ts';
 import type { Estate } from '../system/estate.ts';
 import { Members } from '../system/members.ts';
 import type { Scope } from '../system/objects.ts';
-import { Refusal } from '../system/refusal.ts';
+import { invalidArgument, Refusal } from '../system/refusal.ts';
 import { JobChanges, type PhysicalMember, type SharedRecords } from './job-changes.ts';
 import type { MemberMoment } from './member-moment.ts';
 import { hexOf, type PageSize, type Records, RecordsPage, rowText, type TextRow } from './record-text.ts';
@@ -153,7 +153,7 @@ function imageOf(view: MemberView | undefined, physical: Span | undefined): Reco
   return view && shown ? { rowText: rowText(view.layout, shown), hex: hexOf(shown.row, 0, view.layout.length) } : null;
 }
 
-/** Make one just before a job starts, call `entries` for each run record, and `stop` once the job has ended. */
+/** Make one just before a job starts, and end it with `finish`, or with `stop` if the job never starts. */
 export class OutputWatch {
   private readonly files: WatchedFile[] = [];
   private readonly changes: JobChanges | undefined;
@@ -188,6 +188,15 @@ export class OutputWatch {
     return entries.filter(({ changesTotal }) => changesTotal > 0);
   }
 
+  /** The last entries. It stops watching even if they cannot be given. */
+  finish(maxChanges?: number): Output[] {
+    try {
+      return this.entries(maxChanges);
+    } finally {
+      this.stop();
+    }
+  }
+
   stop(): void {
     for (const file of this.files) file.stop();
     this.changes?.stop();
@@ -197,5 +206,5 @@ export class OutputWatch {
 function parseName(name: string): PhysicalMember {
   const [, library = '*LIBL', file, member] = FILE_NAME.exec(name.toUpperCase()) ?? [];
   if (file) return { library, file, member };
-  throw new Refusal(400, 'invalid_argument', `The output "${name}" is not like LIB/FILE or LIB/FILE(MEMBER).`);
+  throw invalidArgument(`The output "${name}" is not like LIB/FILE or LIB/FILE(MEMBER).`);
 }

@@ -3,7 +3,7 @@
 import { invokeProgram } from '../runtime/calls.ts';
 import type { Job } from '../system/job.ts';
 import type { ParameterDescription } from '../system/programs.ts';
-import { Refusal } from '../system/refusal.ts';
+import { invalidArgument, Refusal } from '../system/refusal.ts';
 import type { RunRequest } from '../system/runs.ts';
 import type { Steps } from '../system/steps.ts';
 import { byteLength, type DataType, isNumeric, isString, MAX_DIGITS } from '../values/data-type.ts';
@@ -35,7 +35,7 @@ export const TYPE_FORMS =
 const MAX_PARAMETER_BYTES = 16_773_104;
 
 function refuse(position: number, problem: string): Refusal {
-  return new Refusal(400, 'invalid_argument', `Parameter ${position + 1} ${problem}.`);
+  return invalidArgument(`Parameter ${position + 1} ${problem}.`);
 }
 
 function parseType(text: string): DataType | undefined {

@@ -44,8 +44,7 @@ function requireFile(estate: Estate, { lib, file }: MemberName, scope?: Scope): 
 }
 
 /** Records that hold less than a source member's text would pass for it, or replace it. */
-function exactView(estate: Estate, file: DatabaseFile, name?: string): MemberView {
-  const member = requireMember(estate, file, name);
+function exactView(estate: Estate, file: DatabaseFile, member: Member): MemberView {
   const line = firstInexactLine(estate, member, file.description.formats[0].length);
   if (line === undefined) return memberView(estate, file, member);
   const reason = `Line ${line} of member ${member.name} does not fit a source record. Use read_source or write_source.`;
@@ -109,7 +108,7 @@ export function decodeRecords(
   const size = request.limit === undefined ? AGENT_PAGE : { records: request.limit, characters: LONGEST_PAGE };
   const member = requireMember(estate, file, request.member);
   if (isCombined(member)) return combinedPage(estate, file, member, size, request.from);
-  const view = exactView(estate, file, request.member);
+  const view = exactView(estate, file, member);
   if (request.order === 'key' && !view.path.index) {
     throw new Refusal(400, 'no_keys', `File ${file.object.name} has no key fields, so it has only arrival order.`);
   }
@@ -154,7 +153,7 @@ export function loadRecords(
     const reason = `${object.name} has a trigger, which only a job can call. Load another file and use CPYF, or use RMVPFTRG.`;
     throw new Refusal(409, 'has_triggers', reason);
   }
-  const { records } = exactView(estate, file, request.member);
+  const { records } = exactView(estate, file, requireMember(estate, file, request.member));
   if (records.exclusive || (request.replace && records.users > 0)) {
     throw new Refusal(409, 'in_use', `A job is using ${object.library}/${object.name}, so it cannot be loaded now.`);
   }

@@ -5,7 +5,8 @@ import type { Caller } from '../system/caller.ts';
 import { Callers } from '../system/callers.ts';
 import { timeText } from '../system/clock.ts';
 import type { Estate } from '../system/estate.ts';
-import { Refusal } from '../system/refusal.ts';
+import { invalidArgument } from '../system/refusal.ts';
+import { jobNumberOf } from '../system/runs.ts';
 import { requireDescription } from '../system/work/job-descriptions.ts';
 import { newEntry, type ScheduleEntry, type ScheduleSettings } from '../system/work/job-schedule.ts';
 import { type Recurrence, WEEKDAYS } from '../system/work/recurrence.ts';
@@ -41,7 +42,7 @@ export interface EntryView extends EntryFields, Required<EntryReference> {
 function readDay(written: string): number {
   const midnight = new Date(`${written}T00:00:00Z`);
   if (midnight.toJSON()?.slice(0, 10) === written) return midnight.getTime();
-  throw new Refusal(400, 'invalid_argument', `The date "${written}" is not like 2031-02-03.`);
+  throw invalidArgument(`The date "${written}" is not like 2031-02-03.`);
 }
 
 function writeDay(midnight: number): string {
@@ -66,8 +67,7 @@ function readFields(estate: Estate, caller: Caller, fields: EntryFields): Partia
   }
   if (time !== undefined) {
     settings.time = timeOfDay(time);
-    if (settings.time === undefined)
-      throw new Refusal(400, 'invalid_argument', `The time "${time}" is not like 22:30:00.`);
+    if (settings.time === undefined) throw invalidArgument(`The time "${time}" is not like 22:30:00.`);
   }
   if (omit) settings.omitted = omit.map(readDay);
   if (jobq !== undefined) settings.queue = nameOf(requireQueue(estate, jobq, scope));
@@ -146,7 +146,7 @@ export async function awaitEntry(
     return !job || job.inquiry !== undefined;
   }, waitSeconds * 1000);
   const run = latestRun();
-  const isKept = run !== undefined && jobs.find(run.split('-')[0]) !== undefined;
+  const isKept = run !== undefined && jobs.find(jobNumberOf(run)) !== undefined;
   return {
     entry: viewEntry(current()),
     run: isKept ? await awaitRun(estate, run, { ...request, waitSeconds: 0 }) : null,

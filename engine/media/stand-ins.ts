@@ -4,7 +4,7 @@ import { isCompiledCommand } from '../compilers/cl/parse.ts';
 import type { Estate } from '../system/estate.ts';
 import { isMessageId } from '../system/names.ts';
 import type { ParameterDescription } from '../system/programs.ts';
-import { Refusal } from '../system/refusal.ts';
+import { invalidArgument, Refusal } from '../system/refusal.ts';
 import type { Reply, StandIn } from '../system/stand-ins.ts';
 import { byteLength } from '../values/data-type.ts';
 import { readName } from './job-queues.ts';
@@ -29,10 +29,6 @@ export interface Declaration extends Named {
 const MAX_STAND_INS = 1000;
 const MAX_PARAMETER_BYTES = 65_535;
 
-function refuse(problem: string): Refusal {
-  return new Refusal(400, 'invalid_argument', problem);
-}
-
 function identify({ kind, name: written }: Named): Pick<StandIn, 'kind' | 'name' | 'library'> {
   const { library, name } = readName(written, kind);
   return { kind, name, library: library === '*LIBL' ? undefined : library };
@@ -47,13 +43,14 @@ function readReply(kind: StandIn['kind'], parameters: ParameterDescription[], wr
     const parameter = given.toUpperCase();
     if (kind === 'command') return { parameter, value };
     const index = parameters.findIndex(({ name }) => name === parameter);
-    if (index < 0) throw refuse(`A reply sets ${parameter}, which is not among \`parameters\`.`);
+    if (index < 0) throw invalidArgument(`A reply sets ${parameter}, which is not among \`parameters\`.`);
     return { parameter, value: encode({ value }, parameters[index], index).toString('hex') };
   });
   const messages = (written.messages ?? []).map(
     ({ type, text, id = type === 'ESCAPE' ? 'CPF9898' : '' }, index, all) => {
-      if (id !== '' && !isMessageId(id)) throw refuse(`"${id}" is not a message id, such as CPF9898.`);
-      if (type === 'ESCAPE' && index < all.length - 1) throw refuse('An escape message must be the last of its reply.');
+      if (id !== '' && !isMessageId(id)) throw invalidArgument(`"${id}" is not a message id, such as CPF9898.`);
+      if (type === 'ESCAPE' && index < all.length - 1)
+        throw invalidArgument('An escape message must be the last of its reply.');
       return { id, type, text };
     },
   );
@@ -63,17 +60,17 @@ function readReply(kind: StandIn['kind'], parameters: ParameterDescription[], wr
 function readDeclaration(declaration: Declaration): StandIn {
   const { kind, parameters: written = [], replies = [] } = declaration;
   if (kind === 'command' && isCompiledCommand(identify(declaration).name))
-    throw refuse(`${declaration.name} is part of the CL language, so nothing can stand in for it.`);
+    throw invalidArgument(`${declaration.name} is part of the CL language, so nothing can stand in for it.`);
   if (kind === 'command' && written.length > 0)
-    throw refuse("A command's stand-in takes any parameters, so it declares none.");
+    throw invalidArgument("A command's stand-in takes any parameters, so it declares none.");
   const parameters = written.map(({ name, type }, index) => {
     const description = describe({ type }, undefined, index);
     if (byteLength(description.type) > MAX_PARAMETER_BYTES)
-      throw refuse(`A parameter has at most ${MAX_PARAMETER_BYTES} bytes.`);
+      throw invalidArgument(`A parameter has at most ${MAX_PARAMETER_BYTES} bytes.`);
     return { ...description, name: name?.toUpperCase() ?? description.name };
   });
   if (new Set(parameters.map(({ name }) => name)).size < parameters.length)
-    throw refuse('Two parameters have one name.');
+    throw invalidArgument('Two parameters have one name.');
   return { ...identify(declaration), parameters, replies: replies.map((reply) => readReply(kind, parameters, reply)) };
 }
 
@@ -88,7 +85,7 @@ export function changeStandIns(
     if (!all.delete(key)) throw new Refusal(404, 'not_found', `There is no stand-in for ${key}.`);
   }
   for (const standIn of add.map(readDeclaration)) all.set(keyOf(standIn), standIn);
-  if (all.size > MAX_STAND_INS) throw refuse(`An estate has at most ${MAX_STAND_INS} stand-ins.`);
+  if (all.size > MAX_STAND_INS) throw invalidArgument(`An estate has at most ${MAX_STAND_INS} stand-ins.`);
   standIns.replaceAll([...all.values()]);
   return standIns.list().map((each) => ({ kind: each.kind, name: shownName(each) }));
 }

@@ -3,7 +3,8 @@
 import { streamText, submitStream } from '../commands/work/job-streams.ts';
 import type { Caller } from '../system/caller.ts';
 import type { Estate } from '../system/estate.ts';
-import { Refusal } from '../system/refusal.ts';
+import { invalidArgument } from '../system/refusal.ts';
+import { jobNumberOf } from '../system/runs.ts';
 import type { Steps } from '../system/steps.ts';
 import { DEFAULT_DESCRIPTION } from '../system/work/job-descriptions.ts';
 import {
@@ -51,8 +52,7 @@ export function awaitAll(
 }
 
 function submittedBy(estate: Estate, run: string): string[] {
-  const [job, count] = run.split('-');
-  return estate.runs.find(job, Number(count))?.submitted ?? [];
+  return estate.runs.byId(run)?.submitted ?? [];
 }
 
 /** The run's record, with those of the jobs that it submitted and that they did, each generation in order. */
@@ -65,7 +65,7 @@ export async function awaitFamily(estate: Estate, reference: string, waiting: Wa
   const all = [id];
   for (let index = 0; index < Math.min(all.length, MAX_SUBMITTED + 1); index++)
     all.push(...submittedBy(estate, all[index]));
-  const shown = all.slice(0, MAX_SUBMITTED + 1).filter((run) => run === id || estate.jobs.find(run.split('-')[0]));
+  const shown = all.slice(0, MAX_SUBMITTED + 1).filter((run) => run === id || estate.jobs.find(jobNumberOf(run)));
   const [record, ...submitted] = await recordsOf(estate, shown, waiting.maxCharacters);
   if (shown.length === all.length) return { ...record, submitted };
   const note = `submitted has only ${submitted.length} of the jobs. CPC1221 names each, and wait_job gives its record.`;
@@ -82,7 +82,7 @@ function startReader(estate: Estate, caller: Caller, request: BatchRequest): str
   const { stream, member } = request;
   const [, library = '*LIBL', name, memberName = '*FIRST'] = FILE_NAME.exec(member?.toUpperCase() ?? '') ?? [];
   if (member !== undefined && !name) {
-    throw new Refusal(400, 'invalid_argument', `The member "${member}" is not like LIB/FILE(MEMBER).`);
+    throw invalidArgument(`The member "${member}" is not like LIB/FILE(MEMBER).`);
   }
   return startRun(estate, caller, { ...request, submitted: true }, (job) => ({
     text: `Read the job stream ${member ?? 'of the request'}`,
@@ -98,7 +98,7 @@ function startReader(estate: Estate, caller: Caller, request: BatchRequest): str
 export async function runRequest(estate: Estate, caller: Caller, request: BatchRequest): Promise<FamilyRecord> {
   const { cmd, stream, member } = request;
   if ([cmd, stream, member].filter((given) => given !== undefined).length !== 1) {
-    throw new Refusal(400, 'invalid_argument', 'Give exactly one of `cmd`, `stream` and `member`.');
+    throw invalidArgument('Give exactly one of `cmd`, `stream` and `member`.');
   }
   if (cmd !== undefined) {
     return (request.submitted ? awaitFamily : awaitRun)(

@@ -9,3 +9,7 @@ export class Refusal extends Error {
     super(message);
   }
 }
+
+export function invalidArgument(message: string): Refusal {
+  return new Refusal(400, 'invalid_argument', message);
+}

@@ -11,6 +11,10 @@ import type { Steps } from './steps.ts';
 export const RUN_STATUSES = ['completed', 'failed', 'unsupported', 'message-wait', 'running'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
+export function jobNumberOf(runId: string): string {
+  return runId.split('-')[0];
+}
+
 export interface RunRequest {
   /** Goes to the job log as the request. */
   text: string;
@@ -127,9 +131,14 @@ export class Runs {
     await this.until(() => this.active.get(job) !== run || !!run.job.inquiry, timeoutMs);
   }
 
+  byId(id: string): RunSummary | undefined {
+    const [job, count] = id.split('-');
+    return this.find(job, Number(count));
+  }
+
   /** The job of a run that is not over. */
   jobRunning(id: string): Job | undefined {
-    const run = this.active.get(id.split('-')[0]);
+    const run = this.active.get(jobNumberOf(id));
     return run?.summary.id === id ? run.job : undefined;
   }
 

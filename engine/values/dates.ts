@@ -60,6 +60,11 @@ export function highestDate(format: DateFormat): number {
   return HIGHEST[SHAPES[format].yearDigits];
 }
 
+/** The digits in each part between separators. */
+export function dateGroups(format: DateFormat): readonly number[] {
+  return SHAPES[format].pattern.groups;
+}
+
 /** How many digits the format has without its separators. */
 export function dateDigitCount(format: DateFormat): number {
   return SHAPES[format].pattern.digits;

@@ -2,6 +2,9 @@ import { createHash } from 'node:crypto';
 import { byteLength } from './data-type.ts';
 import type { Field, KeyField, LogicalFormat, QualifiedName, RecordFormat } from './layout.ts';
 
+export const MAX_RECORD_LENGTH = 32_766;
+export const MAX_KEY_BYTES = 2000;
+
 /** Lays the fields out one after another. As on IBM i, keys and descriptive text do not change the level id. */
 export function recordFormat(name: string, unplaced: Omit<Field, 'offset'>[], keys: KeyField[] = []): RecordFormat {
   let length = 0;

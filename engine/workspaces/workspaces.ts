@@ -5,7 +5,7 @@ import { ownerOf } from '../governance/ceilings.ts';
 import { randomHex } from '../governance/secrets.ts';
 import type { Caller } from '../system/caller.ts';
 import { type ClockSettings, MovableClock } from '../system/clock.ts';
-import { Refusal } from '../system/refusal.ts';
+import { invalidArgument, Refusal } from '../system/refusal.ts';
 import type { DataFolder } from './data-folder.ts';
 import { LaneFolders } from './lane-folders.ts';
 import { DEFAULT_TTL_SECONDS, type WorkspaceLimits } from './limits.ts';
@@ -59,10 +59,10 @@ export class Workspaces {
     const { limits, artifacts } = this.parts;
     const { seed, parent, clock, ttlSeconds = DEFAULT_TTL_SECONDS, memoryMegabytes = limits.memoryMegabytes } = request;
     if ((seed === 'fork') !== (parent !== undefined)) {
-      throw new Refusal(400, 'invalid_argument', 'The seed "fork" needs `parent`, and no other seed takes it.');
+      throw invalidArgument('The seed "fork" needs `parent`, and no other seed takes it.');
     }
     if (memoryMegabytes > limits.memoryMegabytes) {
-      throw new Refusal(400, 'invalid_argument', `This server allows a workspace ${limits.memoryMegabytes} MB.`);
+      throw invalidArgument(`This server allows a workspace ${limits.memoryMegabytes} MB.`);
     }
     if (clock) new MovableClock(clock);
     const forked = parent === undefined ? undefined : await this.find(caller, lane, parent).forkSeeds();

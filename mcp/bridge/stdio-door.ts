@@ -3,7 +3,7 @@
 import { PassThrough } from 'node:stream';
 import { type CallToolResult, ProtocolError } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
-import { Refusal } from '../../engine/system/refusal.ts';
+import { invalidArgument } from '../../engine/system/refusal.ts';
 import { BODY_LIMIT } from '../../routes/http/limits.ts';
 import { createToolServer, type Listing, type ToolSource } from '../tool-server.ts';
 import type { EngineClient } from './engine-client.ts';
@@ -24,7 +24,7 @@ export function serveBridge(client: EngineClient): void {
   const call: ToolSource['call'] = async (name, given, { id, signal }) => {
     const fault = inexact.get(id);
     inexact.delete(id);
-    if (fault) throw new Refusal(400, 'invalid_argument', fault);
+    if (fault) throw invalidArgument(fault);
     const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: given } });
     const answer = await client.request<Answer>({ method: 'POST', path: `/mcp${client.query}`, body, signal });
     if ('error' in answer) throw new ProtocolError(answer.error.code, answer.error.message);

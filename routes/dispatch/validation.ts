@@ -3,17 +3,13 @@
 import type { TObject, TSchema } from '@sinclair/typebox';
 import { TypeCompiler, type ValueError, type ValueErrorIterator, ValueErrorType } from '@sinclair/typebox/compiler';
 import { Default } from '@sinclair/typebox/value';
-import { Refusal } from '../../engine/system/refusal.ts';
+import { invalidArgument } from '../../engine/system/refusal.ts';
 import { closed, type JsonSchema, publishedInput, rewrite } from './schemas.ts';
 
 export type Fields = Record<string, unknown>;
 
 /** Gives the arguments with their defaults filled in, or throws a refusal that names the faulty one. */
 export type Validator = (input: unknown) => Fields;
-
-export function invalidArgument(message: string): Refusal {
-  return new Refusal(400, 'invalid_argument', message);
-}
 
 export function asFields(input: unknown): Fields {
   if (typeof input === 'object' && input !== null && !Array.isArray(input)) return input as Fields;

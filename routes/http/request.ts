@@ -4,7 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, Hono } from 'hono';
 import { ANONYMOUS, type Principal } from '../../engine/governance/ceilings.ts';
-import { Refusal } from '../../engine/system/refusal.ts';
+import { invalidArgument, Refusal } from '../../engine/system/refusal.ts';
 import { inexactNumberFault } from '../../engine/values/json-numbers.ts';
 import { LANES, type Lane } from '../../engine/workspaces/protocol.ts';
 import { ANONYMOUS_BODY_LIMIT, BODY_LIMIT, bodyTooLarge } from './limits.ts';
@@ -56,7 +56,7 @@ export async function readJson(exchange: Exchange): Promise<JsonBody> {
     const text = body.length === 0 ? '{}' : utf8.decode(body);
     const value: unknown = JSON.parse(text);
     const fault = inexactNumberFault(text);
-    return { value, bytes: body.length, refusal: fault ? new Refusal(400, 'invalid_argument', fault) : undefined };
+    return { value, bytes: body.length, refusal: fault ? invalidArgument(fault) : undefined };
   } catch {
     // The parser's own message quotes the body, which may hold a password.
     throw new Refusal(400, 'invalid_json', 'The request body is not JSON in UTF-8.');

@@ -1,9 +1,10 @@
 // The REST door: each route at its own method and path, and any of them by name.
 
+import { invalidArgument } from '../../engine/system/refusal.ts';
 import type { Call, Dispatcher } from '../dispatch/dispatcher.ts';
 import { takesBody } from '../dispatch/registration.ts';
 import type { JsonSchema } from '../dispatch/schemas.ts';
-import { asFields, type Fields, invalidArgument } from '../dispatch/validation.ts';
+import { asFields, type Fields } from '../dispatch/validation.ts';
 import type { Route } from '../route.ts';
 import { type App, type Exchange, type JsonBody, jsonResponse, laneOf, readJson } from './request.ts';
 import { wholeResponse } from './whole.ts';

@@ -1,7 +1,8 @@
 // Serves whole what a route gives in pieces, by calling it for one piece after another as the client takes them.
 
+import { invalidArgument } from '../../engine/system/refusal.ts';
 import type { Call, Dispatcher } from '../dispatch/dispatcher.ts';
-import { type Fields, invalidArgument } from '../dispatch/validation.ts';
+import type { Fields } from '../dispatch/validation.ts';
 import type { Route } from '../route.ts';
 
 interface Piece {

@@ -1,7 +1,6 @@
 // CRTPF, CRTLF and CRTSRCPF.
 
 import { compileDds, type DdsKind } from '../../compilers/dds/compile.ts';
-import { MAX_RECORD_LENGTH } from '../../compilers/dds/field-types.ts';
 import type { CommandDefinition, Parameter } from '../../system/commands/definition.ts';
 import { CommandError } from '../../system/commands/syntax.ts';
 import { createDatabaseFile, diagnosed } from '../../system/database-files.ts';
@@ -11,7 +10,7 @@ import { SOURCE_PREFIX, sourceDescription } from '../../system/source-records.ts
 import type { Steps } from '../../system/steps.ts';
 import { charType } from '../../values/data-type.ts';
 import type { DatabaseSettings, FileDescription, PhysicalFileDescription, QualifiedName } from '../../values/layout.ts';
-import { recordFormat } from '../../values/record-format.ts';
+import { MAX_RECORD_LENGTH, recordFormat } from '../../values/record-format.ts';
 import { defineCommand, type ValuesOf } from '../command.ts';
 import {
   choice,

@@ -28,6 +28,18 @@ const COMMON = {
 };
 
 const LISTING_OPTIONS = ['*GEN', '*NOGEN', '*XREF', '*NOXREF', '*SECLVL', '*NOSECLVL', '*EVENTF', '*NOEVENTF'];
+/** Those of the RPG III and CL compilers. */
+const SOURCE_LISTING_OPTIONS = [
+  ...LISTING_OPTIONS,
+  '*SOURCE',
+  '*NOSOURCE',
+  '*SRC',
+  '*NOSRC',
+  '*SRCDBG',
+  '*NOSRCDBG',
+  '*LSTDBG',
+  '*NOLSTDBG',
+];
 
 interface Language {
   type: string;
@@ -176,18 +188,7 @@ const crtrpgpgm = defineCommand({
     ...COMMON,
     SRCFILE: sourceFile('QRPGSRC'),
     GENLVL: optional(integer(9, 19)),
-    OPTION: option(
-      10,
-      ...LISTING_OPTIONS,
-      '*SOURCE',
-      '*NOSOURCE',
-      '*SRC',
-      '*NOSRC',
-      '*SRCDBG',
-      '*NOSRCDBG',
-      '*LSTDBG',
-      '*NOLSTDBG',
-    ),
+    OPTION: option(10, ...SOURCE_LISTING_OPTIONS),
     IGNDECERR: option(1, '*NO'),
     ALWNULL: option(1, '*NO', '*YES'),
     CVTOPT: option(3, '*NONE', '*DATETIME', '*VARCHAR'),
@@ -202,18 +203,7 @@ const crtrpgpgm = defineCommand({
 
 const CL_COMMON = {
   ...COMMON,
-  OPTION: option(
-    6,
-    ...LISTING_OPTIONS,
-    '*SOURCE',
-    '*NOSOURCE',
-    '*SRC',
-    '*NOSRC',
-    '*SRCDBG',
-    '*NOSRCDBG',
-    '*LSTDBG',
-    '*NOLSTDBG',
-  ),
+  OPTION: option(6, ...SOURCE_LISTING_OPTIONS),
   LOG: option(1, '*JOB', '*YES', '*NO'),
   ...withoutEffect('ALWRTVSRC'),
 };

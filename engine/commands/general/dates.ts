@@ -4,44 +4,43 @@ import { calendarDate, timeDigits } from '../../system/clock.ts';
 import type { Job } from '../../system/job.ts';
 import { DEFAULT_ATTRIBUTES } from '../../system/job-attributes.ts';
 import type { DateFormat } from '../../values/data-type.ts';
-import { dateFromDigits, dateToDigits, dateToIso } from '../../values/dates.ts';
+import { dateDigitCount, dateFromDigits, dateGroups, dateToDigits, dateToIso } from '../../values/dates.ts';
 import { Fault } from '../../values/fault.ts';
 import { defineCommand } from '../command.ts';
 import { choice, returned, scalar, text, withDefault } from '../parameters.ts';
 
 interface Shape {
   format: DateFormat;
-  /** The digits in each part. */
-  parts: number[];
   /** Used whatever TOSEP says. */
   separator?: string;
 }
 
 const SHAPES = {
-  '*MDY': { format: 'MDY', parts: [2, 2, 2] },
-  '*DMY': { format: 'DMY', parts: [2, 2, 2] },
-  '*YMD': { format: 'YMD', parts: [2, 2, 2] },
-  '*JUL': { format: 'JUL', parts: [2, 3] },
-  '*MDYY': { format: 'USA', parts: [2, 2, 4] },
-  '*DMYY': { format: 'EUR', parts: [2, 2, 4] },
-  '*YYMD': { format: 'ISO', parts: [4, 2, 2] },
-  '*CYMD': { format: 'CYMD', parts: [3, 2, 2] },
-  '*LONGJUL': { format: 'LONGJUL', parts: [4, 3] },
-  '*ISO': { format: 'ISO', parts: [4, 2, 2], separator: '-' },
-  '*USA': { format: 'USA', parts: [2, 2, 4], separator: '/' },
-  '*EUR': { format: 'EUR', parts: [2, 2, 4], separator: '.' },
-  '*JIS': { format: 'JIS', parts: [4, 2, 2], separator: '-' },
+  '*MDY': { format: 'MDY' },
+  '*DMY': { format: 'DMY' },
+  '*YMD': { format: 'YMD' },
+  '*JUL': { format: 'JUL' },
+  '*MDYY': { format: 'USA' },
+  '*DMYY': { format: 'EUR' },
+  '*YYMD': { format: 'ISO' },
+  '*CYMD': { format: 'CYMD' },
+  '*LONGJUL': { format: 'LONGJUL' },
+  '*ISO': { format: 'ISO', separator: '-' },
+  '*USA': { format: 'USA', separator: '/' },
+  '*EUR': { format: 'EUR', separator: '.' },
+  '*JIS': { format: 'JIS', separator: '-' },
 } satisfies Record<string, Shape>;
 
 type FormatName = keyof typeof SHAPES;
 
 /** With separators, leading zeros may be left out of each part. */
 export function readDate(written: string, name: FormatName): number | undefined {
-  const { format, parts } = SHAPES[name];
+  const { format } = SHAPES[name];
+  const parts = dateGroups(format);
   const pieces = written.split(/[-/., ]/);
   const separated = pieces.length === parts.length && pieces.every((piece) => piece !== '');
   const digits = separated ? pieces.map((piece, index) => piece.padStart(parts[index], '0')).join('') : written;
-  const count = parts.reduce((total, part) => total + part);
+  const count = dateDigitCount(format);
   return digits.length === count && /^\d+$/.test(digits) ? dateFromDigits(Number(digits), format) : undefined;
 }
 
@@ -50,12 +49,9 @@ function writeDate(date: number, name: FormatName, separator = ''): string | und
   const shape: Shape = SHAPES[name];
   const number = dateToDigits(date, shape.format);
   if (number === undefined) return undefined;
-  const digits = String(number).padStart(
-    shape.parts.reduce((total, part) => total + part),
-    '0',
-  );
+  const digits = String(number).padStart(dateDigitCount(shape.format), '0');
   let end = 0;
-  const pieces = shape.parts.map((part) => {
+  const pieces = dateGroups(shape.format).map((part) => {
     end += part;
     return digits.slice(end - part, end);
   });

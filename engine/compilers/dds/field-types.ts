@@ -3,13 +3,13 @@
 import { byteLength, type DataType, isDecimal, isString, MAX_DIGITS } from '../../values/data-type.ts';
 import { dateType, isDateFormat } from '../../values/dates.ts';
 import type { Field } from '../../values/layout.ts';
+import { MAX_RECORD_LENGTH } from '../../values/record-format.ts';
 import { isTimeFormat, timeType } from '../../values/times.ts';
 import { describeColumn, type Entry } from './columns.ts';
 import type { DdsContext } from './context.ts';
 import { findKeyword, keywordValue } from './keywords.ts';
 import { DDS } from './messages.ts';
 
-export const MAX_RECORD_LENGTH = 32766;
 const MAX_VARYING_LENGTH = 32740;
 const UNICODE_CCSIDS = ['1200', '13488'];
 

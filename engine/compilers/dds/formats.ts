@@ -1,9 +1,8 @@
 // Record formats: their layout, and sharing one through the FORMAT keyword.
 
 import type { Field, KeyField, RecordFormat } from '../../values/layout.ts';
-import { recordFormat } from '../../values/record-format.ts';
+import { MAX_RECORD_LENGTH, recordFormat } from '../../values/record-format.ts';
 import type { DdsContext } from './context.ts';
-import { MAX_RECORD_LENGTH } from './field-types.ts';
 import { defined } from './fields.ts';
 import { type Keyword, keywordValue } from './keywords.ts';
 import { DDS } from './messages.ts';

@@ -2,6 +2,7 @@
 
 import { byteLength, isNumeric } from '../../values/data-type.ts';
 import type { Field, KeyField, PhysicalFileDescription } from '../../values/layout.ts';
+import { MAX_KEY_BYTES } from '../../values/record-format.ts';
 import type { Entry } from './columns.ts';
 import type { DdsContext } from './context.ts';
 import { defined } from './fields.ts';
@@ -10,7 +11,6 @@ import { DDS } from './messages.ts';
 import { type Outline, type RecordOutline, reportRepeats } from './outline.ts';
 
 const MAX_KEY_FIELDS = 120;
-const MAX_KEY_BYTES = 2000;
 
 /** `find` reports a name that it does not know. */
 export function compileKeys(

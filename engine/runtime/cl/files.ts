@@ -8,6 +8,7 @@ import { byteLength, type DataType, isString } from '../../values/data-type.ts';
 import { readBytes } from '../../values/ebcdic.ts';
 import { Fault } from '../../values/fault.ts';
 import { readInteger, readScaled, zonedToPacked } from '../../values/numeric-bytes.ts';
+import { MAX_RECORD_LENGTH } from '../../values/record-format.ts';
 import { checkedBytes, type Pointer } from '../../values/storage.ts';
 import type { OpenDatabaseFile } from '../files/data-path.ts';
 import { openDatabaseFile } from '../files/database-file.ts';
@@ -36,7 +37,6 @@ interface Reader {
   atEnd: boolean;
 }
 
-const MAX_RECORD_LENGTH = 32_766;
 const FILE_FUEL = 50;
 
 const readersByFrame = new WeakMap<Frame, Map<string, Reader>>();

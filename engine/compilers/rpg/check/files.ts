@@ -3,7 +3,7 @@
 import { FILE_FEEDBACK_FILLED } from '../../../runtime/rpg/file-feedback.ts';
 import { byteLength, charType, type DataType, isDecimal, packedType } from '../../../values/data-type.ts';
 import type { RecordFormat } from '../../../values/layout.ts';
-import { mergedKeyCount } from '../../../values/record-format.ts';
+import { MAX_KEY_BYTES, mergedKeyCount } from '../../../values/record-format.ts';
 import * as ir from '../../backend/build.ts';
 import type { FileDefinition, InputField, Keyword } from '../ast.ts';
 import { constantInteger } from '../lower/constants.ts';
@@ -17,9 +17,6 @@ import type { FileSymbol, FormatSymbol, ScalarType } from './model.ts';
 import type { ImplicitField, Scope } from './scope.ts';
 import { parseDateFormat, parseTimeFormat } from './temporal-formats.ts';
 import { INDICATOR, lengthInBytes, letterType, sizeOf } from './types.ts';
-
-/** The longest key that a file can have, which a program-described search argument is padded to. */
-export const MAX_KEY_BYTES = 2000;
 
 export function addImplicit(scope: Scope, name: string, field: ImplicitField): void {
   scope.implicit.set(name, [...(scope.implicit.get(name) ?? []), field]);
@@ -163,6 +160,7 @@ export function declareFile(scope: Scope, definition: FileDefinition): void {
     owner: scope,
     handle: ir.temporary(scope.lasting(ir.OPAQUE, isStatic)),
     recordArea: scope.variable(recordLength, isStatic),
+    // A program-described search argument is padded to the longest key that a file can have.
     keyArea: scope.variable(formats.length > 0 ? Math.max(...formats.map(keyLength)) : MAX_KEY_BYTES, isStatic),
     nullArea: hasNulls ? scope.variable(Math.max(...formats.map(({ fields }) => fields.length)), isStatic) : undefined,
   };
